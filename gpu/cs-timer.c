@@ -6,9 +6,10 @@
 #define WARM_UP_SECONDS 100e-6
 #define MAX_WARM_UP_RUNS 8
 
-/* A pageable copy this large outlasts every cache, and its pages were touched when they were filled
- * or poisoned. Once the driver has its staging buffers, a run beforehand warms nothing. */
+/* A copy this large outlasts the CPU's caches. */
 #define UNCACHED_BYTES ((guint64)32 << 20)
+
+#define REWRITE_BLOCK_SIZE 256
 
 /* A batch hides the cost of its two events. It stays short, because the driver's queue is finite
  * and because a slider may be waiting. */
@@ -26,6 +27,7 @@
 #define MAX_GATE_TIMEOUTS 3 /* in a row, before a trial goes on without the gate */
 
 CS_KERNEL cs_kernel_gate(CsKernelArgs args);
+CS_KERNEL cs_kernel_rewrite(CsKernelArgs args);
 
 /* In pinned memory, which the gate kernel reads and writes while it runs. */
 typedef struct {
@@ -193,6 +195,28 @@ choose_batch(const CsCase *key, double seconds)
   return 1;
 }
 
+/* The GPU reads a pinned source more slowly while it lies in the cache of the core that filled it,
+ * so a figure would depend on how long ago that was. Writing it from the GPU takes it out of there,
+ * as in nvbandwidth. Where kernels cannot run, it stays as it is. */
+static gboolean
+rewrite_pinned_source(CsTrial *trial, const CsBuffer *input, GError **error)
+{
+  struct cudaPointerAttributes memory;
+
+  if (!cs_buffer_is_used(input) || cs_buffer_bytes(input) >= UNCACHED_BYTES)
+    return TRUE;
+  /* The workload may have registered it. */
+  if (!CS_CUDA(cudaPointerGetAttributes(&memory, input->data), error))
+    return FALSE;
+  if (memory.type != cudaMemoryTypeHost || !memory.devicePointer)
+    return TRUE;
+  cs_cuda_launch(trial->stream, cs_kernel_rewrite, input->words, REWRITE_BLOCK_SIZE,
+                 (CsKernelArgs){.out = {memory.devicePointer}, .n = input->words}, NULL);
+  return cs_trial_wait(trial, error);
+}
+
+/* A large pageable copy's pages were touched when they were filled or poisoned. Once the driver has
+ * its staging buffers, a run beforehand warms nothing. */
 static gboolean
 needs_warm_up(CsTimer *timer, const CsTrial *trial)
 {
@@ -214,6 +238,10 @@ cs_timer_warm_up(CsTimer *timer, CsTrial *trial, GError **error)
   guint runs = needs_warm_up(timer, trial) ? MAX_WARM_UP_RUNS : 0;
   double total = 0;
   double seconds = 0;
+
+  for (guint i = 0; i < CS_MAX_BUFFERS; i++)
+    if (!rewrite_pinned_source(trial, &trial->buffers.in[i], error))
+      return FALSE;
 
   /* The first run can include loading a kernel, so a batch is never sized from it alone unless it
    * was the work itself that took long. */

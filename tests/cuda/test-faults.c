@@ -92,6 +92,7 @@ test_no_kernels(void)
   g_autoptr(CsGpu) gpu = cs_gpu_open(0, NULL);
 
   assert_fails(gpu, "d2d-kernel", 1000, CS_GPU_ERROR_UNSUPPORTED, "no kernels for this GPU");
+  g_assert_true(measure(gpu, "h2d-pinned", 1000, CS_TIMING_PER_CALL, NULL));
   g_assert_true(measure(gpu, "d2d", 1000, CS_TIMING_QUEUED, NULL));
   g_assert_cmpint(last_sample.timing, ==, CS_TIMING_EVENTS);
   cs_fake.flips_a_bit = TRUE;
@@ -176,6 +177,34 @@ test_every_round_runs(void)
     g_assert_true(cs_gpu_measure(gpu, &key, count_kernels, counts, NULL, NULL));
     g_assert_cmpint(g_array_index(counts, int, 1) - g_array_index(counts, int, 0), ==, 347);
   }
+}
+
+static int
+kernels_before_sampling(CsGpu *gpu, CsCase key)
+{
+  g_autoptr(GArray) counts = g_array_new(FALSE, FALSE, sizeof(int));
+  int before = cs_fake_get_counts().kernels_run;
+
+  g_assert_true(cs_gpu_measure(gpu, &key, count_kernels, counts, NULL, NULL));
+  return g_array_index(counts, int, 0) - before;
+}
+
+/* These copies are timed per call, so the only kernel is the one that rewrites the source. */
+static void
+test_pinned_sources_are_rewritten(void)
+{
+  cs_fake_reset();
+  g_autoptr(CsGpu) gpu = cs_gpu_open(0, NULL);
+  CsCase registered = case_named("transfer", "h2d-pageable", 1000);
+
+  g_assert_cmpint(kernels_before_sampling(gpu, registered), ==, 0);
+  g_strlcpy(registered.operation, "host-registered-h2d", sizeof registered.operation);
+  g_assert_cmpint(kernels_before_sampling(gpu, registered), ==, 1);
+  for (int again = 0; again < 2; again++)
+    g_assert_cmpint(kernels_before_sampling(gpu, case_named("transfer", "h2d-pinned", 1000)), ==,
+                    1);
+  g_assert_cmpint(kernels_before_sampling(gpu, case_named("transfer", "d2h-pinned", 1000)), ==, 0);
+  g_assert_cmpint(kernels_before_sampling(gpu, case_named("transfer", "d2d", 1000)), ==, 0);
 }
 
 static void
@@ -309,6 +338,7 @@ main(int argc, char **argv)
   g_test_add_func("/faults/block-limit", test_block_limit);
   g_test_add_func("/faults/cold-start-is-elsewhere", test_cold_start_is_elsewhere);
   g_test_add_func("/faults/every-round-runs", test_every_round_runs);
+  g_test_add_func("/faults/pinned-sources-are-rewritten", test_pinned_sources_are_rewritten);
   g_test_add_func("/faults/pool", test_pool);
   g_test_add_func("/faults/host-limits", test_host_limits);
   g_test_add_func("/faults/loss", test_loss);

@@ -211,6 +211,22 @@ classify(const void *data, gsize bytes)
 }
 
 cudaError_t
+cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, const void *ptr)
+{
+  static const enum cudaMemoryType types[] = {
+      [FAKE_PAGEABLE] = cudaMemoryTypeUnregistered,
+      [FAKE_PINNED] = cudaMemoryTypeHost,
+      [FAKE_DEVICE] = cudaMemoryTypeDevice,
+  };
+  FakeMemory kind = classify(ptr, 1);
+
+  FAKE_ENTER();
+  *attributes = (struct cudaPointerAttributes){
+      .type = types[kind], .devicePointer = kind == FAKE_PAGEABLE ? NULL : (void *)ptr};
+  return cudaSuccess;
+}
+
+cudaError_t
 cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind,
                 cudaStream_t stream)
 {
