@@ -5,7 +5,7 @@ import statistics
 import sys
 from collections.abc import Iterator, Sequence
 
-from peer_output import Failure, read_figures
+from peer_output import Failure, read_figures, read_points
 from peer_programs import Programs
 from peer_rows import Runs, guarded, points
 from peer_table import (
@@ -101,36 +101,48 @@ def continuous_row(title: str, figures: Figures, runs: Runs, size: int) -> Row:
     return max(rows, key=lambda pair: (pair[1].is_bad, pair[0]))[1]
 
 
-def continuous_rows(programs: Programs, figures: Figures) -> Iterator[Row]:
+def run_window(programs: Programs, parts: Sequence[str]) -> tuple[dict[str, float], str]:
+    """The figures, and what went wrong. The parts before a failure have printed theirs."""
+    outcome = programs.attempt(*programs.window, *parts)
+    figures = read_figures(outcome.output)
+    if programs.is_verbose:
+        print(outcome.output, end="", file=sys.stderr)
+    if figures.get("has_gpu") == 0:
+        raise Failure("the window benchmark found no GPU")
+    if figures.get("missing_points") and not outcome.problem:
+        return figures, "some points could not be measured, so its times are too short"
+    return figures, outcome.problem
+
+
+def continuous_rows(programs: Programs) -> Iterator[Row]:
+    """Per-call times differ from one process to the next, so each side gets several, in turn."""
     sizes = "n=" + ",".join(f"{size}B" for size in CONTINUOUS_SIZES.values())
-    runs = programs.measure(3, "transfer", CONTINUOUS_SERIES, sizes)
+    figures, runs = [], []
+    for _ in programs.repeats(5):
+        found, problem = run_window(programs, ["continuous"])
+        if problem:
+            yield failed("Continuous", problem)
+            return
+        figures.append(found)
+        runs.append(
+            read_points(programs.run_experiment("transfer", CONTINUOUS_SERIES, sizes).output)
+        )
     for name, size in CONTINUOUS_SIZES.items():
         title = f"Continuous against the command line at {name}, worst series"
         yield guarded(title, continuous_row, figures, runs, size)
 
 
-def window_rows(programs: Programs, parts: Sequence[str]) -> Iterator[Row]:
-    if not programs.window:
-        yield skipped("The window", "no --window")
-        return
-
+def target_rows(programs: Programs, parts: Sequence[str]) -> Iterator[Row]:
     figures = []
     for run in programs.repeats(3):
         chosen = [part for part in parts if programs.runs or run == 0 or part in REPEATED_PARTS]
         if not chosen:
             break
-        # The parts before a failure have printed their figures.
-        outcome = programs.attempt(*programs.window, *chosen)
-        figures.append(read_figures(outcome.output))
-        if programs.is_verbose:
-            print(outcome.output, end="", file=sys.stderr)
-        if outcome.problem:
-            yield failed("The window", outcome.problem)
+        found, problem = run_window(programs, chosen)
+        figures.append(found)
+        if problem:
+            yield failed("The window", problem)
             break
-    if figures[0].get("has_gpu") == 0:
-        raise Failure("the window benchmark found no GPU")
-    if any(run.get("missing_points") for run in figures):
-        yield failed("The window", "some points could not be measured, so its times are too short")
 
     def make_row(title: str, name: str, target: Target) -> Row:
         return single(title, target, values(figures, name))
@@ -138,5 +150,13 @@ def window_rows(programs: Programs, parts: Sequence[str]) -> Iterator[Row]:
     for part in parts:
         for title, name, target in ROWS[part]:
             yield guarded(title, make_row, name, target)
+
+
+def window_rows(programs: Programs, parts: Sequence[str]) -> Iterator[Row]:
+    if not programs.window:
+        yield skipped("The window", "no --window")
+        return
+
+    yield from target_rows(programs, [part for part in parts if part != "continuous"])
     if "continuous" in parts:
-        yield from continuous_rows(programs, figures)
+        yield from continuous_rows(programs)
