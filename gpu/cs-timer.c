@@ -26,6 +26,9 @@
 #define GATE_TIMEOUT_MS 50
 #define MAX_GATE_TIMEOUTS 3 /* in a row, before a trial goes on without the gate */
 
+/* Twice the hardware queues that the driver opens by default. */
+#define PRIMING_STREAMS 16
+
 CS_KERNEL cs_kernel_gate(CsKernelArgs args);
 CS_KERNEL cs_kernel_rewrite(CsKernelArgs args);
 
@@ -50,14 +53,29 @@ struct CsTimer {
 };
 
 static gboolean
-launch_gate(CsTimer *timer, gboolean open, GError **error)
+launch_gate(CsTimer *timer, cudaStream_t stream, gboolean open, GError **error)
 {
   Gate *gate = timer->gate;
   CsKernelArgs args = {.in = {&gate->open}, .out = {&gate->timed_out}, .n = timer->gate_cycles};
 
   g_atomic_int_set(&gate->open, open);
   g_atomic_int_set(&gate->timed_out, FALSE);
-  return cs_cuda_launch(timer->stream, cs_kernel_gate, 1, 1, args, error);
+  return cs_cuda_launch(stream, cs_kernel_gate, 1, 1, args, error);
+}
+
+/* Short queued operations take longer for good once a process has used many streams, as nvbandwidth
+ * and some workloads do. Doing so at the start keeps a figure from depending on what ran before. */
+static void
+prime_streams(CsTimer *timer)
+{
+  cudaStream_t streams[PRIMING_STREAMS];
+  guint count = 0;
+
+  while (count < PRIMING_STREAMS &&
+         CS_CUDA(cudaStreamCreateWithFlags(&streams[count], cudaStreamNonBlocking), NULL))
+    launch_gate(timer, streams[count++], TRUE, NULL);
+  while (count > 0)
+    cs_stream_finish(streams[--count]);
 }
 
 CsTimer *
@@ -79,7 +97,9 @@ cs_timer_new(const CsDeviceInfo *device, cudaStream_t stream, GError **error)
   /* Passing an open gate loads its kernel. Without one, queued cases are timed ungated. */
   timer->can_gate =
       CS_CUDA(cudaHostAlloc((void **)&timer->gate, sizeof(Gate), cudaHostAllocMapped), NULL) &&
-      launch_gate(timer, TRUE, NULL) && CS_CUDA(cudaStreamSynchronize(stream), NULL);
+      launch_gate(timer, stream, TRUE, NULL) && CS_CUDA(cudaStreamSynchronize(stream), NULL);
+  if (timer->can_gate)
+    prime_streams(timer);
   return timer;
 }
 
@@ -141,7 +161,7 @@ read_events(CsTimer *timer, double *seconds, GError **error)
 static gboolean
 time_behind_gate(CsTimer *timer, CsTrial *trial, double *seconds, GError **error)
 {
-  gboolean enqueued = launch_gate(timer, FALSE, error);
+  gboolean enqueued = launch_gate(timer, timer->stream, FALSE, error);
 
   /* A gate that is over when its launch returns shows that launches block. */
   if (enqueued)
