@@ -5,6 +5,9 @@
 #define BLOCK_WORDS 8192
 #define MAX_CACHED_CONTENTS 16
 
+/* Generating is several times slower than copying, so a smaller share is worth a thread. */
+#define GRAIN_WORDS (CS_GRAIN_WORDS / 8)
+
 static void
 generate_pattern(guint32 *words, guint64 first, gsize count, guint64 seed)
 {
@@ -41,7 +44,7 @@ write_range(guint64 first, guint64 count, gpointer data)
 void
 cs_contents_write(CsContents contents, guint32 *words, guint64 first, guint64 count)
 {
-  cs_parallel_for(count, CS_GRAIN_WORDS, write_range, &(Write){contents, words, first});
+  cs_parallel_for(count, GRAIN_WORDS, write_range, &(Write){contents, words, first});
 }
 
 guint64
@@ -128,7 +131,7 @@ cs_digest_cache_get(CsDigestCache *cache, CsContents contents, guint64 count)
 
   if (blocks > known) {
     g_array_set_size(entry->prefixes, blocks + 1);
-    cs_parallel_for(blocks - known, CS_GRAIN_WORDS / BLOCK_WORDS, digest_blocks,
+    cs_parallel_for(blocks - known, GRAIN_WORDS / BLOCK_WORDS, digest_blocks,
                     &(Extension){entry, known});
     for (guint i = known; i < blocks; i++)
       g_array_index(entry->prefixes, guint64, i + 1) += g_array_index(entry->prefixes, guint64, i);
