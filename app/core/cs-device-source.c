@@ -1,10 +1,16 @@
 /* The source that measures on a GPU. */
 #include "cs-checker.h"
 
+/* A CPU that has rested runs slowly for its first milliseconds, which shows in every short call. */
+#define REST_TIME (20 * G_TIME_SPAN_MILLISECOND)
+#define WAKING_TIME (20 * G_TIME_SPAN_MILLISECOND)
+
 typedef struct {
   CsSource source;
   int index;
   CsGpu *gpu;
+  gint64 work_start_time; /* after the last rest */
+  gint64 work_end_time;
 } DeviceSource;
 
 typedef struct {
@@ -48,6 +54,22 @@ take_sample(const CsSample *sample, gpointer data)
                              (double)(now - sampling->start_time) / G_USEC_PER_SEC);
 }
 
+/* Keeps the CPU busy until it is up to speed. A glance cannot wait, and the GPU's clock need not.
+ * Returns FALSE if it was stopped. */
+static gboolean
+wake_up(DeviceSource *self, const CsCase *key, CsQuality quality, const CsWatch *watch)
+{
+  if (g_get_monotonic_time() - self->work_end_time > REST_TIME)
+    self->work_start_time = g_get_monotonic_time();
+  if (quality == CS_QUALITY_GLANCE || key->timing == CS_TIMING_QUEUED)
+    return TRUE;
+
+  while (g_get_monotonic_time() < self->work_start_time + WAKING_TIME)
+    if (watch && !watch->proceed(0, watch->data))
+      return FALSE;
+  return TRUE;
+}
+
 static CsPoint *
 device_answer(CsSource *source, const CsCase *key, CsQuality quality, const CsWatch *watch)
 {
@@ -57,7 +79,12 @@ device_answer(CsSource *source, const CsCase *key, CsQuality quality, const CsWa
   g_autoptr(GError) error = NULL;
   Sampling sampling = {quality, samples, seconds};
 
-  if (cs_gpu_measure(self->gpu, key, take_sample, &sampling, watch, &error))
+  if (!wake_up(self, key, quality, watch))
+    return NULL;
+
+  gboolean is_measured = cs_gpu_measure(self->gpu, key, take_sample, &sampling, watch, &error);
+  self->work_end_time = g_get_monotonic_time();
+  if (is_measured)
     return cs_point_new_from_samples(key, &g_array_index(samples, CsSample, 0), samples->len);
   if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return NULL;

@@ -1,5 +1,6 @@
 /* The CUDA layer when the runtime misbehaves, which only the fake one does on demand. */
 #include "cs-host.h"
+#include "cs-source.h"
 #include "fake-cuda.h"
 #include "support.h"
 
@@ -207,6 +208,29 @@ test_pinned_sources_are_rewritten(void)
   g_assert_cmpint(kernels_before_sampling(gpu, case_named("transfer", "d2d", 1000)), ==, 0);
 }
 
+/* A slow machine only makes the wait longer. */
+static void
+test_cpu_is_woken(void)
+{
+  cs_fake_reset();
+  g_autoptr(CsSource) source = cs_device_source_new(0);
+  g_autofree CsProvenance *provenance = g_new0(CsProvenance, 1);
+  CsCase key = case_named("transfer", "d2d", 1);
+
+  g_assert_true(source->class->open(source, provenance, NULL));
+  for (int again = 0; again < 2; again++) {
+    g_usleep(30 * G_TIME_SPAN_MILLISECOND);
+    gint64 start = g_get_monotonic_time();
+    g_autoptr(CsPoint) point = source->class->answer(source, &key, CS_QUALITY_QUICK, NULL);
+
+    g_assert_true(cs_point_has_value(point));
+    g_assert_cmpint(g_get_monotonic_time() - start, >=, 20 * G_TIME_SPAN_MILLISECOND);
+  }
+  g_assert_null(source->class->answer(source, &key, CS_QUALITY_PRECISE,
+                                      &(CsWatch){stop_at_third, &(guint){0}}));
+  source->class->close(source);
+}
+
 static void
 test_pool(void)
 {
@@ -339,6 +363,7 @@ main(int argc, char **argv)
   g_test_add_func("/faults/cold-start-is-elsewhere", test_cold_start_is_elsewhere);
   g_test_add_func("/faults/every-round-runs", test_every_round_runs);
   g_test_add_func("/faults/pinned-sources-are-rewritten", test_pinned_sources_are_rewritten);
+  g_test_add_func("/faults/cpu-is-woken", test_cpu_is_woken);
   g_test_add_func("/faults/pool", test_pool);
   g_test_add_func("/faults/host-limits", test_host_limits);
   g_test_add_func("/faults/loss", test_loss);
