@@ -7,10 +7,9 @@ const CsChoice cs_method[] = {
      .help = N_("The host’s clock runs around one call and its synchronisation. This is what a "
                 "program waits, and it includes the fixed cost of every call.")},
     {.label = N_("Queued"),
-     .help =
-         N_("CUDA events surround a batch that was queued while a gate held the stream. This is "
-            "what the hardware sustains. Pageable copies cannot be gated, and are timed with "
-            "ungated events instead.")},
+     .help = N_("CUDA events surround a batch behind a gate: a kernel that holds the stream until "
+                "the whole batch is queued. This is what the hardware sustains. Pageable copies "
+                "cannot be gated, and are timed with ungated events instead.")},
     {.label = N_("Points"),
      .help =
          N_("Each point is the median of its samples, and bands and whiskers show the quartiles. "

@@ -3,6 +3,9 @@
 
 #include <math.h>
 
+/* Of the peak. Below it, a share and its half read the same in whole per cent. */
+#define LEAST_TELLING_SHARE 0.02
+
 enum {
   N,
   BLOCK_SIZE
@@ -76,12 +79,15 @@ explain_counting(const CsReading *reading, CsExplanation *explanation)
   const CsPoint *point = cs_reading_point(reading, SCALAR);
   double share = cs_reading_quantity(reading, SCALAR, CS_QUANTITY_SHARE_OF_PEAK);
 
-  if (!isnan(share))
+  if (share >= LEAST_TELLING_SHARE)
     cs_explanation_add(explanation,
                        _("A data sheet counts reads plus writes. Counted once, the simple kernel "
                          "seems to reach %s of the peak; it really reaches %s."),
                        cs_keep(t, cs_format_percent(share / 2)),
                        cs_keep(t, cs_format_percent(share)));
+  else
+    cs_explanation_add(explanation,
+                       _("A data sheet counts reads plus writes, so a copy counts twice."));
   if (point->key.bytes_moved <= reading->provenance->device.l2_bytes)
     cs_explanation_add(explanation, _("This size fits in the L2 cache, so it says little about the "
                                       "memory. Raise N."));

@@ -121,6 +121,9 @@ explain_pinning(const CsReading *reading, CsExplanation *explanation)
     cs_explanation_add(explanation,
                        _("At %s, the copy from pageable memory is the quicker one, by %s."), size,
                        cs_keep(t, cs_format_percent(1 - ratio)));
+  if (pinned->timing != pageable->timing)
+    cs_explanation_add(explanation, _("Only the pinned copy can be queued in advance. Choose "
+                                      "“Per call” to time both alike."));
 }
 
 static void

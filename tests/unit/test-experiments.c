@@ -134,6 +134,13 @@ test_transfer(void)
   assert_says(bench, "pinned and pageable memory tie");
   put_curve(bench, "h2d-pageable", 4e-6, 100e9);
   assert_says(bench, "pageable memory is the quicker one, by 50%");
+  assert_does_not_say(bench, "time both alike");
+  put(bench, "h2d-pageable", 1e-4)->timing = CS_TIMING_EVENTS;
+  assert_says(bench, "time both alike");
+
+  /* One slow point does not move the share. */
+  put(bench, "h2d-pinned", 120e-6);
+  assert_says(bench, "At 4 MiB this overhead is 9%");
 }
 
 /* The published case: 307, 3022 and 4680 MB/s back from the device. */
@@ -235,6 +242,9 @@ test_copy_kernel(void)
   assert_says(bench, "“Tuned kernel” is 2.00 times as fast");
   bench_put(bench, series_named(bench->reading.experiment, "scalar"), 128, 10e-3);
   assert_says(bench, "best with 128 threads");
+
+  put(bench, "scalar", 10);
+  assert_does_not_say(bench, "seems to reach");
 }
 
 /* The published cases, as read plus write. */
