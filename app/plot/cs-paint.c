@@ -96,7 +96,12 @@ paint_band(const CsBrush *brush, const CsPanelLayout *at, CsHue hue, const CsDot
       line_to(brush, at, dots[i - 1].x, dots[i - 1].y.q1);
   }
   cs_brush_set_colour(brush, brush->theme->hues[hue], 0.2);
+  cairo_save(brush->cr);
+  /* Smoothing a translucent edge triples its cost, and so faint an edge hardly shows its steps. */
+  if (cs_brush_is_on_screen(brush))
+    cairo_set_antialias(brush->cr, CAIRO_ANTIALIAS_NONE);
   cairo_fill(brush->cr);
+  cairo_restore(brush->cr);
 }
 
 /* Straight lines, because anything smoother would draw values that were not measured. */
