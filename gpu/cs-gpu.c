@@ -5,6 +5,7 @@
 #include "cs-host.h"
 #include "cs-numa.h"
 #include "cs-pool.h"
+#include "cs-stream-choice.h"
 #include "cs-timer.h"
 #include "cs-verify.h"
 
@@ -18,6 +19,7 @@ struct CsGpu {
   GError *loss;
   cudaStream_t stream;
   CsPool *pool;
+  CsStopwatch *stopwatch;
   CsTimer *timer;
   CsVerifier *verifier;
 };
@@ -46,10 +48,12 @@ cs_gpu_open(int index, GError **error)
     return NULL;
 
   gpu->taken_bytes = read_taken_bytes();
-  gpu->pool = cs_pool_new(gpu->stream);
-  gpu->timer = cs_timer_new(&gpu->device, gpu->stream, error);
-  if (!gpu->timer)
+  gpu->stopwatch = cs_stopwatch_new(&gpu->device, gpu->stream, error);
+  if (!gpu->stopwatch)
     return NULL;
+  gpu->stream = cs_choose_stream(gpu->stopwatch, gpu->stream);
+  gpu->pool = cs_pool_new(gpu->stream);
+  gpu->timer = cs_timer_new(gpu->stopwatch);
   gpu->verifier = cs_verifier_new(&gpu->device, gpu->stream, error);
   return gpu->verifier ? g_steal_pointer(&gpu) : NULL;
 }
@@ -59,6 +63,7 @@ cs_gpu_close(CsGpu *gpu)
 {
   g_clear_pointer(&gpu->verifier, cs_verifier_free);
   g_clear_pointer(&gpu->timer, cs_timer_free);
+  g_clear_pointer(&gpu->stopwatch, cs_stopwatch_free);
   g_clear_pointer(&gpu->pool, cs_pool_free);
   if (gpu->stream)
     cudaStreamDestroy(gpu->stream);

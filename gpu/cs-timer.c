@@ -23,28 +23,12 @@
 #define CPU_BATCH_SECONDS 20e-6
 #define MAX_CPU_BATCH 1000
 
-#define GATE_TIMEOUT_MS 50
 #define MAX_GATE_TIMEOUTS 3 /* in a row, before a trial goes on without the gate */
 
-/* Twice the hardware queues that the driver opens by default. */
-#define PRIMING_STREAMS 16
-
-CS_KERNEL cs_kernel_gate(CsKernelArgs args);
 CS_KERNEL cs_kernel_rewrite(CsKernelArgs args);
 
-/* In pinned memory, which the gate kernel reads and writes while it runs. */
-typedef struct {
-  gint open;
-  gint timed_out;
-} Gate;
-
 struct CsTimer {
-  cudaStream_t stream;
-  cudaEvent_t start;
-  cudaEvent_t stop;
-  Gate *gate;
-  guint64 gate_cycles;
-  gboolean can_gate;  /* on this device */
+  CsStopwatch *stopwatch;
   GHashTable *staged; /* the workloads that have made a large pageable copy */
 
   /* Of the current trial. */
@@ -52,73 +36,28 @@ struct CsTimer {
   guint batch;
 };
 
-static gboolean
-launch_gate(CsTimer *timer, cudaStream_t stream, gboolean open, GError **error)
-{
-  Gate *gate = timer->gate;
-  CsKernelArgs args = {.in = {&gate->open}, .out = {&gate->timed_out}, .n = timer->gate_cycles};
-
-  g_atomic_int_set(&gate->open, open);
-  g_atomic_int_set(&gate->timed_out, FALSE);
-  return cs_cuda_launch(stream, cs_kernel_gate, 1, 1, args, error);
-}
-
-/* Short queued operations take longer for good once a process has used many streams, as nvbandwidth
- * and some workloads do. Doing so at the start keeps a figure from depending on what ran before. */
-static void
-prime_streams(CsTimer *timer)
-{
-  cudaStream_t streams[PRIMING_STREAMS];
-  guint count = 0;
-
-  while (count < PRIMING_STREAMS &&
-         CS_CUDA(cudaStreamCreateWithFlags(&streams[count], cudaStreamNonBlocking), NULL))
-    launch_gate(timer, streams[count++], TRUE, NULL);
-  while (count > 0)
-    cs_stream_finish(streams[--count]);
-}
-
 CsTimer *
-cs_timer_new(const CsDeviceInfo *device, cudaStream_t stream, GError **error)
+cs_timer_new(CsStopwatch *stopwatch)
 {
   CsTimer *timer = g_new0(CsTimer, 1);
-  int clock_khz = 0;
 
-  timer->stream = stream;
+  timer->stopwatch = stopwatch;
   timer->staged = g_hash_table_new(NULL, NULL);
-  if (!CS_CUDA(cudaEventCreate(&timer->start), error) ||
-      !CS_CUDA(cudaEventCreate(&timer->stop), error) ||
-      !CS_CUDA(cudaDeviceGetAttribute(&clock_khz, cudaDevAttrClockRate, device->index), error)) {
-    cs_timer_free(timer);
-    return NULL;
-  }
-  timer->gate_cycles = (guint64)clock_khz * GATE_TIMEOUT_MS;
-
-  /* Passing an open gate loads its kernel. Without one, queued cases are timed ungated. */
-  timer->can_gate =
-      CS_CUDA(cudaHostAlloc((void **)&timer->gate, sizeof(Gate), cudaHostAllocMapped), NULL) &&
-      launch_gate(timer, stream, TRUE, NULL) && CS_CUDA(cudaStreamSynchronize(stream), NULL);
-  if (timer->can_gate)
-    prime_streams(timer);
   return timer;
 }
 
 void
 cs_timer_free(CsTimer *timer)
 {
-  if (timer->gate)
-    cudaFreeHost(timer->gate);
-  if (timer->stop)
-    cudaEventDestroy(timer->stop);
-  if (timer->start)
-    cudaEventDestroy(timer->start);
   g_hash_table_unref(timer->staged);
   g_free(timer);
 }
 
 static gboolean
-enqueue(CsTrial *trial, guint count, GError **error)
+enqueue(gpointer data, guint count, GError **error)
 {
+  CsTrial *trial = data;
+
   for (guint i = 0; i < count; i++)
     if (!trial->workload->run(trial, error))
       return FALSE;
@@ -136,55 +75,22 @@ time_on_host(CsTrial *trial, guint count, gboolean with_wait, double *seconds, G
   return with_wait || cs_trial_wait(trial, error);
 }
 
-/* The operations before the first event keep the hand-over from the gate out of the figure. */
-static gboolean
-enqueue_between_events(CsTimer *timer, CsTrial *trial, GError **error)
-{
-  return enqueue(trial, timer->batch / 4, error) &&
-         CS_CUDA(cudaEventRecord(timer->start, timer->stream), error) &&
-         enqueue(trial, timer->batch, error) &&
-         CS_CUDA(cudaEventRecord(timer->stop, timer->stream), error);
-}
-
-static gboolean
-read_events(CsTimer *timer, double *seconds, GError **error)
-{
-  float milliseconds = 0;
-
-  if (!CS_CUDA(cudaStreamSynchronize(timer->stream), error) ||
-      !CS_CUDA(cudaEventElapsedTime(&milliseconds, timer->start, timer->stop), error))
-    return FALSE;
-  *seconds = milliseconds * 1e-3 / timer->batch;
-  return TRUE;
-}
-
-static gboolean
-time_behind_gate(CsTimer *timer, CsTrial *trial, double *seconds, GError **error)
-{
-  gboolean enqueued = launch_gate(timer, timer->stream, FALSE, error);
-
-  /* A gate that is over when its launch returns shows that launches block. */
-  if (enqueued)
-    timer->can_gate = !g_atomic_int_get(&timer->gate->timed_out);
-  enqueued = enqueued && enqueue_between_events(timer, trial, error);
-  g_atomic_int_set(&timer->gate->open, TRUE);
-  return enqueued && read_events(timer, seconds, error);
-}
-
 static gboolean
 time_with_events(CsTimer *timer, CsTrial *trial, CsSample *sample, GError **error)
 {
+  CsBatch batch = {trial->stream, timer->batch, enqueue, trial};
+
   for (guint timeouts = 0; timer->is_gated && timeouts < MAX_GATE_TIMEOUTS; timeouts++) {
-    if (!time_behind_gate(timer, trial, &sample->seconds, error))
+    if (!cs_stopwatch_time_gated(timer->stopwatch, &batch, &sample->seconds, error))
       return FALSE;
-    if (!g_atomic_int_get(&timer->gate->timed_out))
+    if (!cs_stopwatch_timed_out(timer->stopwatch))
       return TRUE;
   }
 
   timer->is_gated = FALSE;
   sample->timing = CS_TIMING_EVENTS;
-  sample->gate_timed_out = timer->can_gate;
-  return enqueue_between_events(timer, trial, error) && read_events(timer, &sample->seconds, error);
+  sample->gate_timed_out = cs_stopwatch_can_gate(timer->stopwatch);
+  return cs_stopwatch_time(timer->stopwatch, &batch, &sample->seconds, error);
 }
 
 static gboolean
@@ -223,7 +129,8 @@ rewrite_pinned_source(CsTrial *trial, const CsBuffer *input, GError **error)
 {
   struct cudaPointerAttributes memory;
 
-  if (!cs_buffer_is_used(input) || cs_buffer_bytes(input) >= UNCACHED_BYTES)
+  if (!cs_buffer_is_used(input) || input->place == CS_PLACE_DEVICE ||
+      cs_buffer_bytes(input) >= UNCACHED_BYTES)
     return TRUE;
   /* The workload may have registered it. */
   if (!CS_CUDA(cudaPointerGetAttributes(&memory, input->data), error))
@@ -275,7 +182,8 @@ cs_timer_warm_up(CsTimer *timer, CsTrial *trial, GError **error)
 
   timer->batch = choose_batch(trial->key, seconds);
   /* A pageable copy waits for its stream, which would be waiting for the gate. */
-  timer->is_gated = is_queued && timer->can_gate && trial->key->memory != CS_MEMORY_PAGEABLE;
+  timer->is_gated = is_queued && cs_stopwatch_can_gate(timer->stopwatch) &&
+                    trial->key->memory != CS_MEMORY_PAGEABLE;
   return TRUE;
 }
 

@@ -17,6 +17,12 @@ cs_kernel_gate(CsKernelArgs args)
   }
 }
 
+/* Its time is that of a launch alone. */
+CS_KERNEL
+cs_kernel_nothing(CsKernelArgs args)
+{
+}
+
 /* Stores each of the n words at out[0] again, unchanged. */
 CS_KERNEL
 cs_kernel_rewrite(CsKernelArgs args)

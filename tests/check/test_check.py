@@ -102,7 +102,7 @@ class Check(FakeCase):
     def test_failures(self):
         for settings, words in [
             ({"drops_copies": 1}, "verification failed"),
-            ({"lost_from_call": 90}, "the GPU stopped working"),
+            ({"lost_from_call": 1000}, "the GPU stopped working"),
         ]:
             self.fake(**settings)
             self.assertIn(words, self.cli("check", code=4))

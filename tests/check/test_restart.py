@@ -14,7 +14,7 @@ class Restart(test_process.Process):
         return {path.name for path in Path(f"/proc/{self.process.pid}/task").iterdir()}
 
     def test_restart_gives_a_new_program(self):
-        self.start("lost_from_call=200")
+        self.start("lost_from_call=1000")
         old_threads = self.threads() - {str(self.process.pid)}
 
         def has_restarted():

@@ -231,6 +231,20 @@ test_cpu_is_woken(void)
   source->class->close(source);
 }
 
+/* On any other stream, an operation seems to take minutes. */
+static void
+test_fast_stream_is_chosen(void)
+{
+  for (int first = 1; first < 170; first += 24) {
+    cs_fake_reset();
+    cs_fake.fast_streams = MAX(first - 10, 1);
+    g_autoptr(CsGpu) gpu = cs_gpu_open(0, NULL);
+
+    g_assert_true(measure(gpu, "d2d", 1000, CS_TIMING_QUEUED, NULL));
+    g_assert_cmpfloat(last_sample.seconds, <, 60);
+  }
+}
+
 static void
 test_pool(void)
 {
@@ -264,25 +278,45 @@ test_host_limits(void)
                "half of what is available");
 }
 
-/* Returns whether the failing call was reached. */
+/* Whichever call fails, the GPU is refused with a reason or it works, and nothing is left over. */
+static void
+test_opening_fails(void)
+{
+  for (int call = 1;; call++) {
+    g_autoptr(GError) error = NULL;
+
+    g_assert_cmpint(cs_fake_get_counts().live_objects, ==, 0);
+    cs_fake_reset();
+    cs_fake.failing_call = call;
+    g_autoptr(CsGpu) gpu = cs_gpu_open(0, &error);
+
+    g_assert_cmpint(gpu != NULL, ==, error == NULL);
+    if (cs_fake_get_counts().calls < call) {
+      g_assert_nonnull(gpu);
+      g_assert_cmpint(call, >, 10);
+      return;
+    }
+    g_assert_true(!gpu || measure(gpu, "d2d-kernel", 3, CS_TIMING_QUEUED, NULL));
+  }
+}
+
+/* Counts calls from the GPU being open. Returns whether the failing one was reached. */
 static gboolean
 run_with_failure(const CsCase *key, int failing_call)
 {
   g_autoptr(GError) error = NULL;
 
   cs_fake_reset();
-  cs_fake.failing_call = failing_call;
-  CsGpu *gpu = cs_gpu_open(0, &error);
-  gboolean succeeded = gpu && cs_gpu_measure(gpu, key, take_one, NULL, NULL, &error);
-  gboolean was_reached = cs_fake_get_counts().calls >= failing_call;
+  CsGpu *gpu = cs_gpu_open(0, NULL);
+  cs_fake.failing_call = cs_fake_get_counts().calls + failing_call;
+  gboolean succeeded = cs_gpu_measure(gpu, key, take_one, NULL, NULL, &error);
+  gboolean was_reached = cs_fake_get_counts().calls >= cs_fake.failing_call;
 
   g_assert_cmpint(succeeded, ==, error == NULL);
   g_assert_true(succeeded || was_reached);
   cs_fake.failing_call = 0;
-  if (gpu) {
-    g_assert_true(cs_gpu_measure(gpu, key, take_one, NULL, NULL, NULL));
-    cs_gpu_close(gpu);
-  }
+  g_assert_true(cs_gpu_measure(gpu, key, take_one, NULL, NULL, NULL));
+  cs_gpu_close(gpu);
   g_assert_cmpint(cs_fake_get_counts().live_objects, ==, 0);
   return was_reached;
 }
@@ -304,7 +338,8 @@ test_every_call_fails(gconstpointer data)
       continue;
     while (run_with_failure(&key, call))
       call++;
-    g_assert_cmpint(call, >, 10);
+    /* A cold start makes its calls in another process. */
+    g_assert_cmpint(call, >, g_str_has_suffix(key.operation, "-cold") ? 1 : 10);
   }
 }
 
@@ -364,8 +399,10 @@ main(int argc, char **argv)
   g_test_add_func("/faults/every-round-runs", test_every_round_runs);
   g_test_add_func("/faults/pinned-sources-are-rewritten", test_pinned_sources_are_rewritten);
   g_test_add_func("/faults/cpu-is-woken", test_cpu_is_woken);
+  g_test_add_func("/faults/fast-stream-is-chosen", test_fast_stream_is_chosen);
   g_test_add_func("/faults/pool", test_pool);
   g_test_add_func("/faults/host-limits", test_host_limits);
+  g_test_add_func("/faults/opening-fails", test_opening_fails);
   g_test_add_func("/faults/loss", test_loss);
   g_test_add_func("/faults/cold-start-in-exclusive-mode", test_cold_start_in_exclusive_mode);
   for (const CsExperiment *const *experiment = cs_experiments; *experiment; experiment++) {

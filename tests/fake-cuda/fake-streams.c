@@ -26,8 +26,13 @@ struct Work {
   dim3 block;
 };
 
+struct CUstream_st {
+  gboolean is_slow;
+};
+
 struct CUevent_st {
   long long nanoseconds; /* 0 until it has happened */
+  gboolean is_slow;
 };
 
 /* Graphs, instantiated or not, are arrays of Work. */
@@ -94,7 +99,11 @@ cudaError_t
 cudaStreamCreateWithFlags(cudaStream_t *pStream, unsigned int flags)
 {
   FAKE_ENTER();
-  *pStream = create_object(1);
+  int number = ++fake_counts.streams_created;
+
+  *pStream = create_object(sizeof(struct CUstream_st));
+  (*pStream)->is_slow = cs_fake.fast_streams > 0 &&
+                        (number < cs_fake.fast_streams || number >= cs_fake.fast_streams + 21);
   return cudaSuccess;
 }
 
@@ -158,7 +167,7 @@ cudaError_t
 cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
 {
   FAKE_ENTER();
-  event->nanoseconds = 0;
+  *event = (struct CUevent_st){.is_slow = stream && stream->is_slow};
   return enqueue((Work){run_event, event}, FALSE);
 }
 
@@ -169,6 +178,8 @@ cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end)
   if (start->nanoseconds == 0 || end->nanoseconds == 0)
     return cudaErrorNotReady;
   *ms = (float)MAX(end->nanoseconds - start->nanoseconds, 1) * 1e-6F;
+  if (end->is_slow)
+    *ms += 3600e3F;
   return cudaSuccess;
 }
 
