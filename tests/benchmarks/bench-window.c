@@ -18,7 +18,7 @@
 #define DRAG_EVENTS_PER_SECOND 125 /* as from a USB mouse */
 #define DRAG_CROSSINGS 10
 
-#define CONTINUOUS_ROUNDS 5
+#define CONTINUOUS_ROUNDS 15
 
 /* A scroll bar or a focus ring can still be fading when the last point is in. */
 #define FADE_SECONDS 0.5

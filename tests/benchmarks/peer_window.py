@@ -73,6 +73,7 @@ REPEATED_PARTS = ("curve", "paint")
 
 CONTINUOUS_SERIES = ("h2d-pinned", "d2h-pinned", "d2d", "d2d-kernel", "d2d-tuned")
 CONTINUOUS_SIZES = {"64 KiB": 64 << 10, "4 MiB": 4 * MIB, "64 MiB": 64 * MIB}
+CONTINUOUS_CLI_RUNS = 5  # for each of the window, which has many rounds in one run
 
 
 def values(figures: Figures, name: str) -> list[float]:
@@ -115,7 +116,7 @@ def run_window(programs: Programs, parts: Sequence[str]) -> tuple[dict[str, floa
 
 
 def continuous_rows(programs: Programs) -> Iterator[Row]:
-    """Per-call times differ from one process to the next, so each side gets several, in turn."""
+    """A shared host's CPU changes speed from moment to moment, so both sides are read often."""
     sizes = "n=" + ",".join(f"{size}B" for size in CONTINUOUS_SIZES.values())
     figures, runs = [], []
     for _ in programs.repeats(5):
@@ -124,9 +125,10 @@ def continuous_rows(programs: Programs) -> Iterator[Row]:
             yield failed("Continuous", problem)
             return
         figures.append(found)
-        runs.append(
+        runs += [
             read_points(programs.run_experiment("transfer", CONTINUOUS_SERIES, sizes).output)
-        )
+            for _ in range(CONTINUOUS_CLI_RUNS)
+        ]
     for name, size in CONTINUOUS_SIZES.items():
         title = f"Continuous against the command line at {name}, worst series"
         yield guarded(title, continuous_row, figures, runs, size)
