@@ -74,11 +74,10 @@ cs_stopwatch_timed_out(const CsStopwatch *stopwatch)
   return g_atomic_int_get(&stopwatch->gate->timed_out);
 }
 
-/* The operations before the first event keep the hand-over from the gate out of the figure. */
 static gboolean
 enqueue_between_events(CsStopwatch *stopwatch, const CsBatch *batch, GError **error)
 {
-  return batch->enqueue(batch->data, batch->count / 4, error) &&
+  return batch->enqueue(batch->data, batch->lead, error) &&
          CS_CUDA(cudaEventRecord(stopwatch->start, batch->stream), error) &&
          batch->enqueue(batch->data, batch->count, error) &&
          CS_CUDA(cudaEventRecord(stopwatch->stop, batch->stream), error);

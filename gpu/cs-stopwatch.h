@@ -7,6 +7,7 @@ typedef struct CsStopwatch CsStopwatch;
 
 typedef struct {
   cudaStream_t stream;
+  guint lead; /* untimed operations, which keep the hand-over from the gate out of the figure */
   guint count;
   gboolean (*enqueue)(gpointer data, guint count, GError **error);
   gpointer data;

@@ -39,7 +39,7 @@ prime(cudaStream_t *streams, guint count)
 static gboolean
 time_stream(CsStopwatch *stopwatch, cudaStream_t stream, double *least)
 {
-  CsBatch batch = {stream, BATCH, launch_nothing, stream};
+  CsBatch batch = {stream, BATCH / 4, BATCH, launch_nothing, stream};
   double seconds = 0;
 
   *least = INFINITY;

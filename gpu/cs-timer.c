@@ -16,6 +16,9 @@
 #define BATCH_SECONDS 4e-3
 #define MAX_BATCH 16
 
+/* What runs ahead of a batch is a quarter of it, or this long if that is less. */
+#define LEAD_SECONDS 40e-6
+
 /* Copies across the link vary by more than the events cost, so more samples beat longer ones. */
 #define LINK_BATCH_SECONDS 1e-3
 
@@ -33,6 +36,7 @@ struct CsTimer {
 
   /* Of the current trial. */
   gboolean is_gated;
+  guint lead;
   guint batch;
 };
 
@@ -78,7 +82,7 @@ time_on_host(CsTrial *trial, guint count, gboolean with_wait, double *seconds, G
 static gboolean
 time_with_events(CsTimer *timer, CsTrial *trial, CsSample *sample, GError **error)
 {
-  CsBatch batch = {trial->stream, timer->batch, enqueue, trial};
+  CsBatch batch = {trial->stream, timer->lead, timer->batch, enqueue, trial};
 
   for (guint timeouts = 0; timer->is_gated && timeouts < MAX_GATE_TIMEOUTS; timeouts++) {
     if (!cs_stopwatch_time_gated(timer->stopwatch, &batch, &sample->seconds, error))
@@ -142,6 +146,15 @@ rewrite_pinned_source(CsTrial *trial, const CsBuffer *input, GError **error)
   return cs_trial_wait(trial, error);
 }
 
+static gboolean
+rewrite_pinned_sources(CsTrial *trial, GError **error)
+{
+  for (guint i = 0; i < CS_MAX_BUFFERS; i++)
+    if (!rewrite_pinned_source(trial, &trial->buffers.in[i], error))
+      return FALSE;
+  return TRUE;
+}
+
 /* A large pageable copy's pages were touched when they were filled or poisoned. Once the driver has
  * its staging buffers, a run beforehand warms nothing. */
 static gboolean
@@ -166,9 +179,8 @@ cs_timer_warm_up(CsTimer *timer, CsTrial *trial, GError **error)
   double total = 0;
   double seconds = 0;
 
-  for (guint i = 0; i < CS_MAX_BUFFERS; i++)
-    if (!rewrite_pinned_source(trial, &trial->buffers.in[i], error))
-      return FALSE;
+  if (!rewrite_pinned_sources(trial, error))
+    return FALSE;
 
   /* The first run can include loading a kernel, so a batch is never sized from it alone unless it
    * was the work itself that took long. */
@@ -181,6 +193,7 @@ cs_timer_warm_up(CsTimer *timer, CsTrial *trial, GError **error)
   }
 
   timer->batch = choose_batch(trial->key, seconds);
+  timer->lead = MIN(timer->batch / 4, 1 + (guint)(LEAD_SECONDS / MAX(seconds, 1e-6)));
   /* A pageable copy waits for its stream, which would be waiting for the gate. */
   timer->is_gated = is_queued && cs_stopwatch_can_gate(timer->stopwatch) &&
                     trial->key->memory != CS_MEMORY_PAGEABLE;
@@ -199,6 +212,9 @@ cs_timer_sample(CsTimer *timer, CsTrial *trial, CsSample *sample, GError **error
     return cs_cold_sample(trial, sample, error);
   if (trial->workload->time_phases)
     return trial->workload->time_phases(trial, sample, error);
+  /* What the rewrite did wears off within milliseconds. Beside a full batch it costs little. */
+  if (timer->is_gated && timer->batch == MAX_BATCH && !rewrite_pinned_sources(trial, error))
+    return FALSE;
   if (timing == CS_TIMING_QUEUED || timing == CS_TIMING_EVENTS)
     return time_with_events(timer, trial, sample, error);
   return time_on_host(trial, timer->batch, timing == CS_TIMING_PER_CALL, &sample->seconds, error);

@@ -208,6 +208,35 @@ test_pinned_sources_are_rewritten(void)
   g_assert_cmpint(kernels_before_sampling(gpu, case_named("transfer", "d2d", 1000)), ==, 0);
 }
 
+/* The gate, and any rewrite. A pause in the warm-up shortens the batch, so it takes the most. */
+static int
+kernels_in_queued_sample(CsGpu *gpu, const char *series)
+{
+  CsCase key = case_named("transfer", series, 1);
+  int most = 0;
+
+  key.timing = CS_TIMING_QUEUED;
+  for (int again = 0; again < 20; again++) {
+    g_autoptr(GArray) counts = g_array_new(FALSE, FALSE, sizeof(int));
+
+    g_assert_true(cs_gpu_measure(gpu, &key, count_kernels, counts, NULL, NULL));
+    most = MAX(most, g_array_index(counts, int, 1) - g_array_index(counts, int, 0));
+  }
+  return most;
+}
+
+static void
+test_full_batches_are_rewritten(void)
+{
+  cs_fake_reset();
+  g_autoptr(CsGpu) gpu = cs_gpu_open(0, NULL);
+
+  g_assert_cmpint(kernels_in_queued_sample(gpu, "h2d-pinned"), ==, 2);
+  g_assert_cmpint(kernels_in_queued_sample(gpu, "d2h-pinned"), ==, 1);
+  cs_fake.copy_delay_us = 200;
+  g_assert_cmpint(kernels_in_queued_sample(gpu, "h2d-pinned"), ==, 1);
+}
+
 /* A slow machine only makes the wait longer. */
 static void
 test_cpu_is_woken(void)
@@ -398,6 +427,7 @@ main(int argc, char **argv)
   g_test_add_func("/faults/cold-start-is-elsewhere", test_cold_start_is_elsewhere);
   g_test_add_func("/faults/every-round-runs", test_every_round_runs);
   g_test_add_func("/faults/pinned-sources-are-rewritten", test_pinned_sources_are_rewritten);
+  g_test_add_func("/faults/full-batches-are-rewritten", test_full_batches_are_rewritten);
   g_test_add_func("/faults/cpu-is-woken", test_cpu_is_woken);
   g_test_add_func("/faults/fast-stream-is-chosen", test_fast_stream_is_chosen);
   g_test_add_func("/faults/pool", test_pool);
