@@ -1,19 +1,26 @@
 /* The source that measures on a GPU. */
 #include "cs-checker.h"
 
-/* A CPU that has rested runs slowly for its first milliseconds, which shows in every short call. */
+/* Calls are slower for some milliseconds after the CPU has rested, and after a process first makes
+ * a call of their kind. Samples from that time are left out. */
 #define REST_TIME (20 * G_TIME_SPAN_MILLISECOND)
 #define WAKING_TIME (20 * G_TIME_SPAN_MILLISECOND)
+
+/* A longer operation makes too few calls in that time to get past the slow ones. */
+#define SHORT_SECONDS 50e-6
 
 typedef struct {
   CsSource source;
   int index;
   CsGpu *gpu;
-  gint64 work_start_time; /* after the last rest */
+  GHashTable *practised; /* the interned names of the operations that have run short */
+  gint64 awake_time;
   gint64 work_end_time;
 } DeviceSource;
 
 typedef struct {
+  DeviceSource *source;
+  const CsCase *key;
   CsQuality quality;
   GArray *samples;
   GArray *seconds;   /* the stopping rule's own copy, which it sorts */
@@ -28,9 +35,24 @@ device_open(CsSource *source, CsProvenance *provenance, GError **error)
   self->gpu = cs_gpu_open(self->index, error);
   if (!self->gpu)
     return FALSE;
+  self->practised = g_hash_table_new(NULL, NULL);
   cs_provenance_init(provenance, cs_gpu_get_info(self->gpu));
   provenance->placement = cs_gpu_get_placement(self->gpu);
   return TRUE;
+}
+
+/* A glance cannot wait, and the GPU's clock need not. */
+static gboolean
+is_too_early(const Sampling *sampling, const CsSample *sample, gint64 now)
+{
+  DeviceSource *self = sampling->source;
+
+  if (sampling->quality == CS_QUALITY_GLANCE || sampling->key->timing == CS_TIMING_QUEUED)
+    return FALSE;
+  if (sample->seconds < SHORT_SECONDS &&
+      g_hash_table_add(self->practised, (gpointer)g_intern_string(sampling->key->operation)))
+    self->awake_time = now + WAKING_TIME;
+  return now < self->awake_time;
 }
 
 static gboolean
@@ -39,6 +61,10 @@ take_sample(const CsSample *sample, gpointer data)
   Sampling *sampling = data;
   gint64 now = g_get_monotonic_time();
 
+  if (is_too_early(sampling, sample, now)) {
+    g_array_set_size(sampling->samples, 0);
+    return TRUE;
+  }
   /* A point never mixes timings: if the gate is given up, so are the samples taken with it. */
   if (sampling->samples->len == 0 ||
       g_array_index(sampling->samples, CsSample, 0).timing != sample->timing) {
@@ -54,22 +80,6 @@ take_sample(const CsSample *sample, gpointer data)
                              (double)(now - sampling->start_time) / G_USEC_PER_SEC);
 }
 
-/* Keeps the CPU busy until it is up to speed. A glance cannot wait, and the GPU's clock need not.
- * Returns FALSE if it was stopped. */
-static gboolean
-wake_up(DeviceSource *self, const CsCase *key, CsQuality quality, const CsWatch *watch)
-{
-  if (g_get_monotonic_time() - self->work_end_time > REST_TIME)
-    self->work_start_time = g_get_monotonic_time();
-  if (quality == CS_QUALITY_GLANCE || key->timing == CS_TIMING_QUEUED)
-    return TRUE;
-
-  while (g_get_monotonic_time() < self->work_start_time + WAKING_TIME)
-    if (watch && !watch->proceed(0, watch->data))
-      return FALSE;
-  return TRUE;
-}
-
 static CsPoint *
 device_answer(CsSource *source, const CsCase *key, CsQuality quality, const CsWatch *watch)
 {
@@ -77,10 +87,10 @@ device_answer(CsSource *source, const CsCase *key, CsQuality quality, const CsWa
   g_autoptr(GArray) samples = g_array_new(FALSE, FALSE, sizeof(CsSample));
   g_autoptr(GArray) seconds = g_array_new(FALSE, FALSE, sizeof(double));
   g_autoptr(GError) error = NULL;
-  Sampling sampling = {quality, samples, seconds};
+  Sampling sampling = {self, key, quality, samples, seconds};
 
-  if (!wake_up(self, key, quality, watch))
-    return NULL;
+  if (g_get_monotonic_time() - self->work_end_time > REST_TIME)
+    self->awake_time = g_get_monotonic_time() + WAKING_TIME;
 
   gboolean is_measured = cs_gpu_measure(self->gpu, key, take_sample, &sampling, watch, &error);
   self->work_end_time = g_get_monotonic_time();
@@ -108,8 +118,11 @@ device_reserve(CsSource *source, const CsCase *key)
 static void
 device_close(CsSource *source)
 {
+  DeviceSource *self = (DeviceSource *)source;
+
   g_clear_error(&source->loss);
-  g_clear_pointer(&((DeviceSource *)source)->gpu, cs_gpu_close);
+  g_clear_pointer(&self->practised, g_hash_table_unref);
+  g_clear_pointer(&self->gpu, cs_gpu_close);
 }
 
 CsSource *

@@ -137,7 +137,7 @@ class Faults(FakeCase):
         self.assertIn("kept timing out", row["note"])
 
     def test_lost_gpu_ends_the_run_and_keeps_its_figures(self):
-        self.fake(lost_from_call=5000)
+        self.fake(lost_from_call=5000, copy_delay_us=100)
         sizes = ",".join(str(n) for n in range(1, 1001))
         *kept, last = self.rows(*RUN, f"--set=n={sizes}", "--series=d2d", code=4)
         self.assertTrue(kept and all(column(kept, "seconds")))

@@ -239,6 +239,16 @@ test_full_batches_are_rewritten(void)
 
 /* A slow machine only makes the wait longer. */
 static void
+assert_answer_waits(CsSource *source, CsCase key)
+{
+  gint64 start = g_get_monotonic_time();
+  g_autoptr(CsPoint) point = source->class->answer(source, &key, CS_QUALITY_QUICK, NULL);
+
+  g_assert_true(cs_point_has_value(point));
+  g_assert_cmpint(g_get_monotonic_time() - start, >=, 20 * G_TIME_SPAN_MILLISECOND);
+}
+
+static void
 test_cpu_is_woken(void)
 {
   cs_fake_reset();
@@ -247,14 +257,11 @@ test_cpu_is_woken(void)
   CsCase key = case_named("transfer", "d2d", 1);
 
   g_assert_true(source->class->open(source, provenance, NULL));
-  for (int again = 0; again < 2; again++) {
-    g_usleep(30 * G_TIME_SPAN_MILLISECOND);
-    gint64 start = g_get_monotonic_time();
-    g_autoptr(CsPoint) point = source->class->answer(source, &key, CS_QUALITY_QUICK, NULL);
-
-    g_assert_true(cs_point_has_value(point));
-    g_assert_cmpint(g_get_monotonic_time() - start, >=, 20 * G_TIME_SPAN_MILLISECOND);
-  }
+  assert_answer_waits(source, key);
+  g_usleep(30 * G_TIME_SPAN_MILLISECOND);
+  assert_answer_waits(source, key);
+  /* With no rest before it, but the first of its kind. */
+  assert_answer_waits(source, case_named("transfer", "d2h-pageable", 1));
   g_assert_null(source->class->answer(source, &key, CS_QUALITY_PRECISE,
                                       &(CsWatch){stop_at_third, &(guint){0}}));
   source->class->close(source);
