@@ -38,6 +38,7 @@ struct CsTimer {
   gboolean is_gated;
   guint lead;
   guint batch;
+  void *cached_sources[CS_MAX_BUFFERS]; /* by input, as the GPU addresses them, or NULL */
 };
 
 CsTimer *
@@ -125,33 +126,39 @@ choose_batch(const CsCase *key, double seconds)
   return 1;
 }
 
-/* The GPU reads a pinned source more slowly while it lies in the cache of the core that filled it,
- * so a figure would depend on how long ago that was. Writing it from the GPU takes it out of there,
- * as in nvbandwidth. Where kernels cannot run, it stays as it is. */
+/* Leaves `address` NULL unless the buffer is pinned and small enough to lie in the CPU's caches. */
 static gboolean
-rewrite_pinned_source(CsTrial *trial, const CsBuffer *input, GError **error)
+find_cached_source(const CsBuffer *input, void **address, GError **error)
 {
   struct cudaPointerAttributes memory;
 
+  *address = NULL;
   if (!cs_buffer_is_used(input) || input->place == CS_PLACE_DEVICE ||
       cs_buffer_bytes(input) >= UNCACHED_BYTES)
     return TRUE;
   /* The workload may have registered it. */
   if (!CS_CUDA(cudaPointerGetAttributes(&memory, input->data), error))
     return FALSE;
-  if (memory.type != cudaMemoryTypeHost || !memory.devicePointer)
-    return TRUE;
-  cs_cuda_launch(trial->stream, cs_kernel_rewrite, input->words, REWRITE_BLOCK_SIZE,
-                 (CsKernelArgs){.out = {memory.devicePointer}, .n = input->words}, NULL);
-  return cs_trial_wait(trial, error);
+  if (memory.type == cudaMemoryTypeHost)
+    *address = memory.devicePointer;
+  return TRUE;
 }
 
+/* The GPU reads a pinned source more slowly while it lies in the cache of the core that filled it,
+ * so a figure would depend on how long ago that was. Writing it from the GPU takes it out of there,
+ * as in nvbandwidth. Where kernels cannot run, it stays as it is. */
 static gboolean
-rewrite_pinned_sources(CsTrial *trial, GError **error)
+rewrite_cached_sources(CsTimer *timer, CsTrial *trial, GError **error)
 {
-  for (guint i = 0; i < CS_MAX_BUFFERS; i++)
-    if (!rewrite_pinned_source(trial, &trial->buffers.in[i], error))
+  for (guint i = 0; i < CS_MAX_BUFFERS; i++) {
+    CsKernelArgs args = {.out = {timer->cached_sources[i]}, .n = trial->buffers.in[i].words};
+
+    if (!timer->cached_sources[i])
+      continue;
+    cs_cuda_launch(trial->stream, cs_kernel_rewrite, args.n, REWRITE_BLOCK_SIZE, args, NULL);
+    if (!cs_trial_wait(trial, error))
       return FALSE;
+  }
   return TRUE;
 }
 
@@ -179,7 +186,10 @@ cs_timer_warm_up(CsTimer *timer, CsTrial *trial, GError **error)
   double total = 0;
   double seconds = 0;
 
-  if (!rewrite_pinned_sources(trial, error))
+  for (guint i = 0; i < CS_MAX_BUFFERS; i++)
+    if (!find_cached_source(&trial->buffers.in[i], &timer->cached_sources[i], error))
+      return FALSE;
+  if (!rewrite_cached_sources(timer, trial, error))
     return FALSE;
 
   /* The first run can include loading a kernel, so a batch is never sized from it alone unless it
@@ -213,7 +223,7 @@ cs_timer_sample(CsTimer *timer, CsTrial *trial, CsSample *sample, GError **error
   if (trial->workload->time_phases)
     return trial->workload->time_phases(trial, sample, error);
   /* What the rewrite did wears off within milliseconds. Beside a full batch it costs little. */
-  if (timer->is_gated && timer->batch == MAX_BATCH && !rewrite_pinned_sources(trial, error))
+  if (timer->is_gated && timer->batch == MAX_BATCH && !rewrite_cached_sources(timer, trial, error))
     return FALSE;
   if (timing == CS_TIMING_QUEUED || timing == CS_TIMING_EVENTS)
     return time_with_events(timer, trial, sample, error);
