@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* A stream keeps one of two speeds, and shares it with about twenty that were created next to it.
+/* A stream keeps a speed of its own, close to that of the twenty or so created next to it.
  * Candidates lie further apart than that, so that one of them is nearly always fast. */
 #define CANDIDATES 8
 #define SPACING 24
