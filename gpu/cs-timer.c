@@ -11,6 +11,10 @@
 
 #define REWRITE_BLOCK_SIZE 256
 
+/* What a rewrite did begins to wear off after this long. */
+#define FRESH_SECONDS 2e-3
+#define MIN_CALLS_PER_REWRITE 4
+
 /* A batch hides the cost of its two events. It stays short, because the driver's queue is finite
  * and because a slider may be waiting. */
 #define BATCH_SECONDS 4e-3
@@ -39,6 +43,8 @@ struct CsTimer {
   guint lead;
   guint batch;
   void *cached_sources[CS_MAX_BUFFERS]; /* by input, as the GPU addresses them, or NULL */
+  guint samples_per_rewrite;            /* or 0 for none after the warm-up */
+  guint samples;
 };
 
 CsTimer *
@@ -162,6 +168,18 @@ rewrite_cached_sources(CsTimer *timer, CsTrial *trial, GError **error)
   return TRUE;
 }
 
+/* Beside a full batch a rewrite costs little. Single calls get one only where several fit between
+ * two, so that the median is not that of the calls straight after a kernel. */
+static guint
+choose_samples_per_rewrite(const CsTimer *timer, const CsCase *key, double seconds)
+{
+  guint calls = (guint)(FRESH_SECONDS / MAX(seconds, 1e-6));
+
+  if (key->timing == CS_TIMING_PER_CALL)
+    return calls >= MIN_CALLS_PER_REWRITE ? calls : 0;
+  return timer->is_gated && timer->batch == MAX_BATCH ? 1 : 0;
+}
+
 /* A large pageable copy's pages were touched when they were filled or poisoned. Once the driver has
  * its staging buffers, a run beforehand warms nothing. */
 static gboolean
@@ -207,6 +225,8 @@ cs_timer_warm_up(CsTimer *timer, CsTrial *trial, GError **error)
   /* A pageable copy waits for its stream, which would be waiting for the gate. */
   timer->is_gated = is_queued && cs_stopwatch_can_gate(timer->stopwatch) &&
                     trial->key->memory != CS_MEMORY_PAGEABLE;
+  timer->samples_per_rewrite = choose_samples_per_rewrite(timer, trial->key, seconds);
+  timer->samples = 0;
   return TRUE;
 }
 
@@ -222,8 +242,8 @@ cs_timer_sample(CsTimer *timer, CsTrial *trial, CsSample *sample, GError **error
     return cs_cold_sample(trial, sample, error);
   if (trial->workload->time_phases)
     return trial->workload->time_phases(trial, sample, error);
-  /* What the rewrite did wears off within milliseconds. Beside a full batch it costs little. */
-  if (timer->is_gated && timer->batch == MAX_BATCH && !rewrite_cached_sources(timer, trial, error))
+  if (timer->samples_per_rewrite > 0 && ++timer->samples % timer->samples_per_rewrite == 0 &&
+      !rewrite_cached_sources(timer, trial, error))
     return FALSE;
   if (timing == CS_TIMING_QUEUED || timing == CS_TIMING_EVENTS)
     return time_with_events(timer, trial, sample, error);

@@ -237,6 +237,44 @@ test_full_batches_are_rewritten(void)
   g_assert_cmpint(kernels_in_queued_sample(gpu, "h2d-pinned"), ==, 1);
 }
 
+static gboolean
+count_kernels_in_100(const CsSample *sample, gpointer data)
+{
+  count_kernels(sample, data);
+  return ((GArray *)data)->len <= 100;
+}
+
+/* A pause in the warm-up makes the call look too long for any, so it tries again. */
+static int
+rewrites_in_100_calls(CsGpu *gpu, const char *series, int tries)
+{
+  CsCase key = case_named("transfer", series, 1);
+  int rewrites = 0;
+
+  for (int i = 0; i < tries && rewrites == 0; i++) {
+    g_autoptr(GArray) counts = g_array_new(FALSE, FALSE, sizeof(int));
+
+    g_assert_true(cs_gpu_measure(gpu, &key, count_kernels_in_100, counts, NULL, NULL));
+    rewrites = g_array_index(counts, int, 100) - g_array_index(counts, int, 0);
+  }
+  return rewrites;
+}
+
+static void
+test_short_calls_are_rewritten(void)
+{
+  cs_fake_reset();
+  g_autoptr(CsGpu) gpu = cs_gpu_open(0, NULL);
+
+  cs_fake.copy_delay_us = 100;
+  int rewrites = rewrites_in_100_calls(gpu, "h2d-pinned", 50);
+  g_assert_cmpint(rewrites, >=, 5);
+  g_assert_cmpint(rewrites, <=, 25);
+  g_assert_cmpint(rewrites_in_100_calls(gpu, "d2h-pinned", 1), ==, 0);
+  cs_fake.copy_delay_us = 600;
+  g_assert_cmpint(rewrites_in_100_calls(gpu, "h2d-pinned", 1), ==, 0);
+}
+
 /* A slow machine only makes the wait longer. */
 static void
 assert_answer_waits(CsSource *source, CsCase key)
@@ -435,6 +473,7 @@ main(int argc, char **argv)
   g_test_add_func("/faults/every-round-runs", test_every_round_runs);
   g_test_add_func("/faults/pinned-sources-are-rewritten", test_pinned_sources_are_rewritten);
   g_test_add_func("/faults/full-batches-are-rewritten", test_full_batches_are_rewritten);
+  g_test_add_func("/faults/short-calls-are-rewritten", test_short_calls_are_rewritten);
   g_test_add_func("/faults/cpu-is-woken", test_cpu_is_woken);
   g_test_add_func("/faults/fast-stream-is-chosen", test_fast_stream_is_chosen);
   g_test_add_func("/faults/pool", test_pool);
