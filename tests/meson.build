@@ -47,7 +47,7 @@ test('measure-gpu', program, suite: 'gpu', is_parallel: false, kwargs: common)
 
 if has_cuda
   subdir('fake-cuda')
-  foreach name : ['measure', 'faults']
+  foreach name : ['measure', 'sampling', 'faults']
     program = executable('test-' + name, 'cuda/test-@0@.c'.format(name),
                          include_directories: gpu_private,
                          dependencies: [support_dep, fake_backend_dep, cuda_headers_dep])
