@@ -39,6 +39,13 @@ stop_at_third(double fraction, gpointer calls)
   return ++*(guint *)calls < 3;
 }
 
+gboolean
+take_one(const CsSample *sample, gpointer kept)
+{
+  *(CsSample *)kept = *sample;
+  return FALSE;
+}
+
 void
 add_for_each_experiment(const char *path, GTestDataFunc test)
 {

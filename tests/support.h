@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cs-experiments.h"
+#include "cs-gpu.h"
 
 /* Compares a new string, and frees it. */
 #define assert_text(call, expected)                                                                \
@@ -30,6 +31,9 @@ void spin_for(guint milliseconds);
 
 /* For a CsWatch whose data is a count that starts at zero. */
 gboolean stop_at_third(double fraction, gpointer calls);
+
+/* For cs_gpu_measure(), whose data is the CsSample to fill. */
+gboolean take_one(const CsSample *sample, gpointer kept);
 
 /* Adds the test once for each experiment, which it gets as its data. */
 void add_for_each_experiment(const char *path, GTestDataFunc test);

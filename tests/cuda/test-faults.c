@@ -8,20 +8,13 @@
 static CsSample last_sample;
 
 static gboolean
-take_one(const CsSample *sample, gpointer data)
-{
-  last_sample = *sample;
-  return FALSE;
-}
-
-static gboolean
 measure(CsGpu *gpu, const char *series, guint64 n, CsTiming timing, GError **error)
 {
   const CsExperiment *transfer = experiment_named("transfer");
   CsCase key = cs_experiment_make_case(transfer, series_named(transfer, series),
                                        &(CsValues){{n, 1024, timing}});
 
-  return cs_gpu_measure(gpu, &key, take_one, NULL, NULL, error);
+  return cs_gpu_measure(gpu, &key, take_one, &last_sample, NULL, error);
 }
 
 static void
@@ -123,7 +116,7 @@ test_block_limit(void)
   CsCase cold = case_named("timing", "cold-start", 64);
   g_autoptr(GError) error = NULL;
   cold.block_size = 30;
-  g_assert_false(cs_gpu_measure(gpu, &cold, take_one, NULL, NULL, &error));
+  g_assert_false(cs_gpu_measure(gpu, &cold, take_one, &last_sample, NULL, &error));
   g_assert_error(error, CS_GPU_ERROR, CS_GPU_ERROR_UNSUPPORTED);
   assert_contains(error->message, "1 to 512 threads, not 900");
 }
@@ -138,14 +131,14 @@ test_cold_start_is_elsewhere(void)
   g_autoptr(CsGpu) gpu = cs_gpu_open(0, NULL);
   CsFakeCounts before = cs_fake_get_counts();
 
-  g_assert_true(cs_gpu_measure(gpu, &cold, take_one, NULL, NULL, NULL));
+  g_assert_true(cs_gpu_measure(gpu, &cold, take_one, &last_sample, NULL, NULL));
   g_assert_cmpint(cs_fake_get_counts().kernels_run, ==, before.kernels_run);
   g_assert_cmpint(cs_fake_get_counts().allocations, ==, before.allocations);
 
   /* Only a new process reads this. Its first copy would take ten minutes. */
   g_setenv("CS_FAKE_CUDA", "copy_delay_us=600000000", TRUE);
-  g_assert_false(
-      cs_gpu_measure(gpu, &cold, take_one, NULL, &(CsWatch){stop_at_third, &(guint){0}}, &error));
+  g_assert_false(cs_gpu_measure(gpu, &cold, take_one, &last_sample,
+                                &(CsWatch){stop_at_third, &(guint){0}}, &error));
   g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
   g_unsetenv("CS_FAKE_CUDA");
 }
@@ -214,13 +207,13 @@ run_with_failure(const CsCase *key, int failing_call)
   cs_fake_reset();
   CsGpu *gpu = cs_gpu_open(0, NULL);
   cs_fake.failing_call = cs_fake_get_counts().calls + failing_call;
-  gboolean succeeded = cs_gpu_measure(gpu, key, take_one, NULL, NULL, &error);
+  gboolean succeeded = cs_gpu_measure(gpu, key, take_one, &last_sample, NULL, &error);
   gboolean was_reached = cs_fake_get_counts().calls >= cs_fake.failing_call;
 
   g_assert_cmpint(succeeded, ==, error == NULL);
   g_assert_true(succeeded || was_reached);
   cs_fake.failing_call = 0;
-  g_assert_true(cs_gpu_measure(gpu, key, take_one, NULL, NULL, NULL));
+  g_assert_true(cs_gpu_measure(gpu, key, take_one, &last_sample, NULL, NULL));
   cs_gpu_close(gpu);
   g_assert_cmpint(cs_fake_get_counts().live_objects, ==, 0);
   return was_reached;
@@ -283,7 +276,7 @@ test_cold_start_in_exclusive_mode(void)
   g_autoptr(CsGpu) gpu = cs_gpu_open(0, NULL);
 
   g_setenv("CS_FAKE_CUDA", "is_taken=1", TRUE);
-  g_assert_false(cs_gpu_measure(gpu, &cold, take_one, NULL, NULL, &error));
+  g_assert_false(cs_gpu_measure(gpu, &cold, take_one, &last_sample, NULL, &error));
   g_unsetenv("CS_FAKE_CUDA");
   g_assert_error(error, CS_GPU_ERROR, CS_GPU_ERROR_UNSUPPORTED);
   assert_contains(error->message, "exclusive mode");

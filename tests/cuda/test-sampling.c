@@ -157,13 +157,6 @@ test_cpu_is_woken(void)
   source->class->close(source);
 }
 
-static gboolean
-keep_seconds(const CsSample *sample, gpointer seconds)
-{
-  *(double *)seconds = sample->seconds;
-  return FALSE;
-}
-
 /* On any other stream, an operation seems to take minutes. */
 static void
 test_fast_stream_is_chosen(void)
@@ -175,10 +168,10 @@ test_fast_stream_is_chosen(void)
     cs_fake_reset();
     cs_fake.fast_streams = MAX(first - 10, 1);
     g_autoptr(CsGpu) gpu = cs_gpu_open(0, NULL);
-    double seconds = G_MAXDOUBLE;
+    CsSample sample = {.seconds = G_MAXDOUBLE};
 
-    g_assert_true(cs_gpu_measure(gpu, &key, keep_seconds, &seconds, NULL, NULL));
-    g_assert_cmpfloat(seconds, <, 60);
+    g_assert_true(cs_gpu_measure(gpu, &key, take_one, &sample, NULL, NULL));
+    g_assert_cmpfloat(sample.seconds, <, 60);
   }
 }
 
