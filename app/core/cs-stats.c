@@ -44,12 +44,33 @@ quantile(const double *sorted, gsize count, double share)
   return sorted[below] + (position - (double)below) * (sorted[above] - sorted[below]);
 }
 
+static CsQuartiles
+quartiles_of_sorted(const double *sorted, gsize count)
+{
+  return (CsQuartiles){quantile(sorted, count, 0.25), quantile(sorted, count, 0.5),
+                       quantile(sorted, count, 0.75)};
+}
+
 CsQuartiles
 cs_quartiles(double *values, gsize count)
 {
   qsort(values, count, sizeof *values, compare_doubles);
-  return (CsQuartiles){quantile(values, count, 0.25), quantile(values, count, 0.5),
-                       quantile(values, count, 0.75)};
+  return quartiles_of_sorted(values, count);
+}
+
+/* Between two samples only the last is out of place. qsort() would take a third as long as a short
+ * call does. */
+static void
+sort_by_insertion(double *values, gsize count)
+{
+  for (gsize i = 1; i < count; i++) {
+    double value = values[i];
+    gsize place = i;
+
+    for (; place > 0 && values[place - 1] > value; place--)
+      values[place] = values[place - 1];
+    values[place] = value;
+  }
 }
 
 gboolean
@@ -65,7 +86,9 @@ cs_samples_suffice(CsQuality quality, double *seconds, gsize count, double elaps
   if (count < rule->min_samples || elapsed_seconds < rule->min_seconds)
     return FALSE;
 
+  sort_by_insertion(seconds, count);
+
   /* For normal noise the median's standard error is 0.93 IQR / sqrt(count). */
-  CsQuartiles spread = cs_quartiles(seconds, count);
+  CsQuartiles spread = quartiles_of_sorted(seconds, count);
   return (spread.q3 - spread.q1) / sqrt((double)count) <= rule->relative_error * spread.median;
 }

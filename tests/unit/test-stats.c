@@ -67,6 +67,17 @@ test_no_samples_never_suffice(void)
     g_assert_false(cs_samples_suffice(quality, NULL, 0, 1000));
 }
 
+/* In the order given, the third and the seventh of each would be taken for its quartiles. */
+static void
+test_order_does_not_matter(void)
+{
+  double narrow[] = {1, 1, 0.5, 1, 1, 1, 2, 1, 1};
+  double wide[] = {2, 2, 1, 2, 1, 1, 1, 2, 1};
+
+  g_assert_true(cs_samples_suffice(CS_QUALITY_NORMAL, narrow, G_N_ELEMENTS(narrow), 1e-3));
+  g_assert_false(cs_samples_suffice(CS_QUALITY_NORMAL, wide, G_N_ELEMENTS(wide), 1e-3));
+}
+
 static void
 test_low_spread_stops(void)
 {
@@ -149,6 +160,7 @@ main(int argc, char **argv)
   g_test_add_func("/stats/quartiles", test_quartiles);
   g_test_add_func("/stats/quartiles-split-the-values", test_quartiles_split_the_values);
   g_test_add_func("/stats/no-samples-never-suffice", test_no_samples_never_suffice);
+  g_test_add_func("/stats/order-does-not-matter", test_order_does_not_matter);
   g_test_add_func("/stats/low-spread-stops", test_low_spread_stops);
   g_test_add_func("/stats/budget-stops", test_budget_stops);
   g_test_add_func("/stats/slow-work-is-not-repeated", test_slow_work_is_not_repeated);
