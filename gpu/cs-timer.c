@@ -173,7 +173,7 @@ rewrite_cached_sources(CsTimer *timer, CsTrial *trial, GError **error)
 static guint
 choose_samples_per_rewrite(const CsTimer *timer, const CsCase *key, double seconds)
 {
-  guint calls = (guint)(FRESH_SECONDS / MAX(seconds, 1e-6));
+  guint calls = (guint)(FRESH_SECONDS / seconds);
 
   if (key->timing == CS_TIMING_PER_CALL)
     return calls >= MIN_CALLS_PER_REWRITE ? calls : 0;
@@ -221,7 +221,8 @@ cs_timer_warm_up(CsTimer *timer, CsTrial *trial, GError **error)
   }
 
   timer->batch = choose_batch(trial->key, seconds);
-  timer->lead = MIN(timer->batch / 4, 1 + (guint)(LEAD_SECONDS / MAX(seconds, 1e-6)));
+  seconds = MAX(seconds, 1e-6); /* it is 0 without a warm-up */
+  timer->lead = MIN(timer->batch / 4, 1 + (guint)(LEAD_SECONDS / seconds));
   /* A pageable copy waits for its stream, which would be waiting for the gate. */
   timer->is_gated = is_queued && cs_stopwatch_can_gate(timer->stopwatch) &&
                     trial->key->memory != CS_MEMORY_PAGEABLE;
