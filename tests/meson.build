@@ -23,6 +23,10 @@ support_dep = declare_dependency(
   include_directories: '.',
   dependencies: experiments_dep,
 )
+fake_neighbour_dep = declare_dependency(
+  link_whole: static_library('fake-neighbour', 'fake-neighbour.c', dependencies: gio_dep),
+  link_args: '-Wl,--wrap=cs_neighbour_probe',
+)
 real_gpu_dep = declare_dependency(compile_args: '-DREAL_GPU', dependencies: gpu_backend_dep)
 
 # A test that cannot be built or run here still shows, as skipped: name, suite, reason.
@@ -35,6 +39,10 @@ foreach name : ['csv', 'experiments', 'figure', 'fit', 'layout', 'navigate', 'pa
                        dependencies: [support_dep, io_dep, gpu_backend_dep])
   test(name, program, suite: 'unit', kwargs: common)
 endforeach
+
+program = executable('test-readiness', 'unit/test-readiness.c',
+                     dependencies: [support_dep, gpu_backend_dep, fake_neighbour_dep])
+test('readiness', program, suite: 'unit', kwargs: common)
 
 test('cli-recorded', python, args: [files('cli/test_recorded.py'), cli], suite: 'cli', kwargs: common)
 

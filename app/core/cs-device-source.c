@@ -1,30 +1,22 @@
 /* The source that measures on a GPU. */
 #include "cs-checker.h"
-
-/* Calls are slower for some milliseconds after the CPU has rested, and after a process first makes
- * a call of their kind. Samples from that time are left out. */
-#define REST_TIME (20 * G_TIME_SPAN_MILLISECOND)
-#define WAKING_TIME (20 * G_TIME_SPAN_MILLISECOND)
-
-/* A longer operation makes too few calls in that time to get past the slow ones. */
-#define SHORT_SECONDS 50e-6
+#include "cs-readiness.h"
 
 typedef struct {
   CsSource source;
   int index;
   CsGpu *gpu;
-  GHashTable *practised; /* the interned names of the operations that have run short */
-  gint64 awake_time;
-  gint64 work_end_time;
+  CsReadiness *readiness;
 } DeviceSource;
 
 typedef struct {
-  DeviceSource *source;
+  CsReadiness *readiness;
   const CsCase *key;
   CsQuality quality;
   GArray *samples;
   GArray *seconds;   /* the stopping rule's own copy, which it sorts */
-  gint64 start_time; /* of the first sample */
+  gint64 start_time; /* of the first sample, plus the time of those left out since */
+  gint64 last_time;
 } Sampling;
 
 static gboolean
@@ -35,24 +27,20 @@ device_open(CsSource *source, CsProvenance *provenance, GError **error)
   self->gpu = cs_gpu_open(self->index, error);
   if (!self->gpu)
     return FALSE;
-  self->practised = g_hash_table_new(NULL, NULL);
+  self->readiness = cs_readiness_new();
   cs_provenance_init(provenance, cs_gpu_get_info(self->gpu));
   provenance->placement = cs_gpu_get_placement(self->gpu);
   return TRUE;
 }
 
 /* A glance cannot wait, and the GPU's clock need not. */
-static gboolean
-is_too_early(const Sampling *sampling, const CsSample *sample, gint64 now)
+static CsSampleWorth
+judge(const Sampling *sampling, const CsSample *sample, gint64 now, GTimeSpan span)
 {
-  DeviceSource *self = sampling->source;
-
   if (sampling->quality == CS_QUALITY_GLANCE || sampling->key->timing == CS_TIMING_QUEUED)
-    return FALSE;
-  if (sample->seconds < SHORT_SECONDS &&
-      g_hash_table_add(self->practised, (gpointer)g_intern_string(sampling->key->operation)))
-    self->awake_time = now + WAKING_TIME;
-  return now < self->awake_time;
+    return CS_SAMPLE_COUNTS;
+  return cs_readiness_judge(sampling->readiness, sampling->key->operation, sample->seconds, now,
+                            span);
 }
 
 static gboolean
@@ -60,11 +48,20 @@ take_sample(const CsSample *sample, gpointer data)
 {
   Sampling *sampling = data;
   gint64 now = g_get_monotonic_time();
+  GTimeSpan span = sampling->last_time > 0 ? now - sampling->last_time : 0;
 
-  if (is_too_early(sampling, sample, now)) {
+  sampling->last_time = now;
+  switch (judge(sampling, sample, now, span)) {
+  case CS_SAMPLE_TOO_EARLY:
     g_array_set_size(sampling->samples, 0);
     return TRUE;
+  case CS_SAMPLE_DISTURBED:
+    sampling->start_time += span;
+    return TRUE;
+  case CS_SAMPLE_COUNTS:
+    break;
   }
+
   /* A point never mixes timings: if the gate is given up, so are the samples taken with it. */
   if (sampling->samples->len == 0 ||
       g_array_index(sampling->samples, CsSample, 0).timing != sample->timing) {
@@ -87,13 +84,12 @@ device_answer(CsSource *source, const CsCase *key, CsQuality quality, const CsWa
   g_autoptr(GArray) samples = g_array_new(FALSE, FALSE, sizeof(CsSample));
   g_autoptr(GArray) seconds = g_array_new(FALSE, FALSE, sizeof(double));
   g_autoptr(GError) error = NULL;
-  Sampling sampling = {self, key, quality, samples, seconds};
+  Sampling sampling = {self->readiness, key, quality, samples, seconds};
 
-  if (g_get_monotonic_time() - self->work_end_time > REST_TIME)
-    self->awake_time = g_get_monotonic_time() + WAKING_TIME;
-
+  cs_readiness_begin(self->readiness, g_get_monotonic_time());
   gboolean is_measured = cs_gpu_measure(self->gpu, key, take_sample, &sampling, watch, &error);
-  self->work_end_time = g_get_monotonic_time();
+  cs_readiness_end(self->readiness, g_get_monotonic_time());
+
   if (is_measured)
     return cs_point_new_from_samples(key, &g_array_index(samples, CsSample, 0), samples->len);
   if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
@@ -121,7 +117,7 @@ device_close(CsSource *source)
   DeviceSource *self = (DeviceSource *)source;
 
   g_clear_error(&source->loss);
-  g_clear_pointer(&self->practised, g_hash_table_unref);
+  g_clear_pointer(&self->readiness, cs_readiness_free);
   g_clear_pointer(&self->gpu, cs_gpu_close);
 }
 

@@ -1,6 +1,7 @@
 /* What runs before, between and within samples, as the fake runtime counts it. */
 #include "cs-source.h"
 #include "fake-cuda.h"
+#include "fake-neighbour.h"
 #include "support.h"
 
 static gboolean
@@ -129,31 +130,58 @@ test_short_calls_are_rewritten(void)
 
 /* A slow machine only makes the wait longer. */
 static void
-assert_answer_waits(CsSource *source, CsCase key)
+assert_answer_waits(CsSource *source, CsCase key, int milliseconds)
 {
   gint64 start = g_get_monotonic_time();
   g_autoptr(CsPoint) point = source->class->answer(source, &key, CS_QUALITY_QUICK, NULL);
 
   g_assert_true(cs_point_has_value(point));
-  g_assert_cmpint(g_get_monotonic_time() - start, >=, 20 * G_TIME_SPAN_MILLISECOND);
+  g_assert_cmpint(g_get_monotonic_time() - start, >=, milliseconds * G_TIME_SPAN_MILLISECOND);
+}
+
+static CsSource *
+open_source(void)
+{
+  CsSource *source = cs_device_source_new(0);
+  g_autofree CsProvenance *provenance = g_new0(CsProvenance, 1);
+
+  cs_fake_reset();
+  g_assert_true(source->class->open(source, provenance, NULL));
+  return source;
 }
 
 static void
 test_cpu_is_woken(void)
 {
-  cs_fake_reset();
-  g_autoptr(CsSource) source = cs_device_source_new(0);
-  g_autofree CsProvenance *provenance = g_new0(CsProvenance, 1);
+  g_autoptr(CsSource) source = open_source();
   CsCase key = case_named("transfer", "d2d", 1);
 
-  g_assert_true(source->class->open(source, provenance, NULL));
-  assert_answer_waits(source, key);
+  assert_answer_waits(source, key, 20);
   g_usleep(30 * G_TIME_SPAN_MILLISECOND);
-  assert_answer_waits(source, key);
+  assert_answer_waits(source, key, 20);
   /* With no rest before it, but the first of its kind. */
-  assert_answer_waits(source, case_named("transfer", "d2h-pageable", 1));
+  assert_answer_waits(source, case_named("transfer", "d2h-pageable", 1), 20);
   g_assert_null(source->class->answer(source, &key, CS_QUALITY_PRECISE,
                                       &(CsWatch){stop_at_third, &(guint){0}}));
+  source->class->close(source);
+}
+
+static void
+test_busy_neighbour_is_waited_for(void)
+{
+  g_autoptr(CsSource) source = open_source();
+  CsCase key = case_named("transfer", "d2d", 1);
+
+  fake_neighbour_is_busy = TRUE;
+  assert_answer_waits(source, key, 250);
+
+  /* Neither a glance nor a queued point asks. */
+  guint probes = fake_neighbour_probes;
+  cs_point_unref(source->class->answer(source, &key, CS_QUALITY_GLANCE, NULL));
+  key.timing = CS_TIMING_QUEUED;
+  cs_point_unref(source->class->answer(source, &key, CS_QUALITY_NORMAL, NULL));
+  g_assert_cmpuint(fake_neighbour_probes, ==, probes);
+  fake_neighbour_is_busy = FALSE;
   source->class->close(source);
 }
 
@@ -184,6 +212,7 @@ main(int argc, char **argv)
   g_test_add_func("/sampling/full-batches-are-rewritten", test_full_batches_are_rewritten);
   g_test_add_func("/sampling/short-calls-are-rewritten", test_short_calls_are_rewritten);
   g_test_add_func("/sampling/cpu-is-woken", test_cpu_is_woken);
+  g_test_add_func("/sampling/busy-neighbour-is-waited-for", test_busy_neighbour_is_waited_for);
   g_test_add_func("/sampling/fast-stream-is-chosen", test_fast_stream_is_chosen);
   return g_test_run();
 }
