@@ -86,7 +86,7 @@ device_answer(CsSource *source, const CsCase *key, CsQuality quality, const CsWa
   g_autoptr(GError) error = NULL;
   Sampling sampling = {self->readiness, key, quality, samples, seconds};
 
-  cs_readiness_begin(self->readiness, g_get_monotonic_time());
+  cs_readiness_begin(self->readiness, source->may_wait, g_get_monotonic_time());
   gboolean is_measured = cs_gpu_measure(self->gpu, key, take_sample, &sampling, watch, &error);
   cs_readiness_end(self->readiness, g_get_monotonic_time());
 

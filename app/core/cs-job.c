@@ -206,6 +206,7 @@ repeat_round(State *state)
 static void
 repeat_focus(State *state)
 {
+  state->request->source->may_wait = TRUE;
   while (goes_on(state)) {
     repeat_round(state);
     state->job->sleep_until(g_get_monotonic_time() + CONTINUOUS_REST, state->job->data);
@@ -222,6 +223,8 @@ cs_job_run(const CsJob *job)
   count_steps(&state, seen, request->focus);
   count_steps(&state, seen, request->cases);
 
+  /* Someone who is watching the curve wants it soon. */
+  request->source->may_wait = !request->glances_first;
   if (request->glances_first) {
     state.has_grace = TRUE;
     answer_those_ready(&state, request->focus, GLANCED);
@@ -242,6 +245,7 @@ cs_job_check(const CsJob *job)
   g_autofree CsHealth *health = g_new0(CsHealth, 1);
   State state = {job, job->request, .n_steps = 1};
 
+  source->may_wait = FALSE;
   if (!source->class->check ||
       !source->class->check(source, &(CsWatch){on_proceed, &state}, health))
     return NULL;

@@ -14,18 +14,21 @@
 #define SENSITIVE_SECONDS 100e-6
 
 /* It mostly leaves within tens of milliseconds, but may never. So all points share one allowance
- * for waiting. A rest refills it, and work adds a twentieth of its time. */
-#define PATIENCE (250 * G_TIME_SPAN_MILLISECOND)
-#define WORK_PER_PATIENCE 20
+ * for waiting. A rest refills it, and work adds a tenth of its time. */
+#define PATIENCE G_TIME_SPAN_SECOND
+#define WORK_PER_PATIENCE 10
 
 struct CsReadiness {
   GHashTable *practised; /* the interned names of the operations that have run short */
   CsNeighbour neighbour;
-  gboolean is_sensitive; /* the current point */
   GTimeSpan patience;
   gint64 awake_time;
-  gint64 begin_time;
   gint64 end_time;
+
+  /* Of the current point. */
+  gint64 begin_time;
+  gboolean may_wait;
+  gboolean is_sensitive;
 };
 
 CsReadiness *
@@ -45,9 +48,10 @@ cs_readiness_free(CsReadiness *readiness)
 }
 
 void
-cs_readiness_begin(CsReadiness *readiness, gint64 now)
+cs_readiness_begin(CsReadiness *readiness, gboolean may_wait, gint64 now)
 {
   readiness->begin_time = now;
+  readiness->may_wait = may_wait;
   readiness->is_sensitive = FALSE;
   if (now - readiness->end_time > REST_TIME) {
     readiness->awake_time = now + WAKING_TIME;
@@ -69,7 +73,7 @@ cs_readiness_judge(CsReadiness *readiness, const char *operation, double seconds
                    GTimeSpan span)
 {
   /* For the rest of the point, or its slowest samples would be the only ones to count. */
-  readiness->is_sensitive |= seconds < SENSITIVE_SECONDS;
+  readiness->is_sensitive |= readiness->may_wait && seconds < SENSITIVE_SECONDS;
 
   /* Early samples are probed too, to learn the level of a core that is not shared. */
   gboolean is_disturbed =

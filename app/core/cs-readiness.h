@@ -15,8 +15,9 @@ typedef struct CsReadiness CsReadiness;
 CsReadiness *cs_readiness_new(void);
 void cs_readiness_free(CsReadiness *readiness);
 
-/* Around each point, whether or not its samples are judged. */
-void cs_readiness_begin(CsReadiness *readiness, gint64 now);
+/* Around each point, whether or not its samples are judged. Only if it may wait do any count as
+ * disturbed. */
+void cs_readiness_begin(CsReadiness *readiness, gboolean may_wait, gint64 now);
 void cs_readiness_end(CsReadiness *readiness, gint64 now);
 
 /* Straight after a sample that gave `seconds`, on the thread that took it. `span` is the time since

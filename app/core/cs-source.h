@@ -27,6 +27,8 @@ struct CsSource {
   const CsRun *recording;
   /* Why it can answer nothing more until it is closed, or NULL. Only for the worker. */
   GError *loss;
+  /* Whether answers may wait for a CPU core that is not shared. The job sets it. */
+  gboolean may_wait;
 };
 
 /* Allocates `size` zeroed bytes for an implementation. */

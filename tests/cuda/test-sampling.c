@@ -173,7 +173,8 @@ test_busy_neighbour_is_waited_for(void)
   CsCase key = case_named("transfer", "d2d", 1);
 
   fake_neighbour_is_busy = TRUE;
-  assert_answer_waits(source, key, 250);
+  source->may_wait = TRUE;
+  assert_answer_waits(source, key, 1000);
 
   /* Neither a glance nor a queued point asks. */
   guint probes = fake_neighbour_probes;

@@ -44,6 +44,7 @@ gate_pass(Gate *gate, const CsCase *key, CsQuality quality)
   g_string_append_printf(gate->log, "%s%" G_GUINT64_FORMAT "%s ", key->operation, key->n,
                          quality == CS_QUALITY_GLANCE ? "?" : "");
   g_atomic_int_inc(&gate->n_asked);
+  gate->n_may_wait += gate->source.may_wait;
   while (gate->permits == 0)
     g_cond_wait(&gate->changed, &gate->mutex);
   gate->permits--;

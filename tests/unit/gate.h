@@ -38,6 +38,7 @@ typedef struct {
   gboolean is_holding;
   GString *log; /* "k8? c8 " for a glance at the kernel and a full look at the copy, at n = 8 */
   int n_asked;
+  int n_may_wait; /* of those asked */
   int n_opened;
   int n_closed;
 } Gate;

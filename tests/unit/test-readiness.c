@@ -82,7 +82,7 @@ count_while(CsReadiness *readiness, CsSampleWorth worth)
 {
   guint count = 0;
 
-  while (count < 1000 && judge(readiness, SHORT) == worth)
+  while (count < 2000 && judge(readiness, SHORT) == worth)
     count++;
   return count;
 }
@@ -92,7 +92,7 @@ next_point(CsReadiness *readiness, GTimeSpan rest)
 {
   cs_readiness_end(readiness, now);
   now += rest;
-  cs_readiness_begin(readiness, now);
+  cs_readiness_begin(readiness, TRUE, now);
 }
 
 /* In a point whose samples have begun to count. */
@@ -102,7 +102,7 @@ new_awake(void)
   CsReadiness *readiness = cs_readiness_new();
 
   fake_neighbour_is_busy = FALSE;
-  cs_readiness_begin(readiness, now);
+  cs_readiness_begin(readiness, TRUE, now);
   g_assert_cmpuint(count_while(readiness, CS_SAMPLE_TOO_EARLY), ==, 20);
   g_assert_cmpint(judge(readiness, SHORT), ==, CS_SAMPLE_COUNTS);
   return readiness;
@@ -125,6 +125,17 @@ test_only_short_calls_wait(void)
 }
 
 static void
+test_hurried_points_do_not_wait(void)
+{
+  g_autoptr(CsReadiness) readiness = new_awake();
+
+  fake_neighbour_is_busy = TRUE;
+  cs_readiness_end(readiness, now);
+  cs_readiness_begin(readiness, FALSE, now);
+  g_assert_cmpint(judge(readiness, SHORT), ==, CS_SAMPLE_COUNTS);
+}
+
+static void
 test_patience_ends(void)
 {
   g_autoptr(CsReadiness) readiness = new_awake();
@@ -132,16 +143,16 @@ test_patience_ends(void)
   now += G_TIME_SPAN_MINUTE;
   next_point(readiness, 0);
   fake_neighbour_is_busy = TRUE;
-  g_assert_cmpuint(count_while(readiness, CS_SAMPLE_DISTURBED), ==, 250);
-  g_assert_cmpuint(count_while(readiness, CS_SAMPLE_COUNTS), ==, 1000);
+  g_assert_cmpuint(count_while(readiness, CS_SAMPLE_DISTURBED), ==, 1000);
+  g_assert_cmpuint(count_while(readiness, CS_SAMPLE_COUNTS), ==, 2000);
 
-  /* A twentieth of that point's 1251 ms. */
+  /* A tenth of that point's 3001 ms, in whole samples. */
   next_point(readiness, 0);
-  g_assert_cmpuint(count_while(readiness, CS_SAMPLE_DISTURBED), ==, 63);
+  g_assert_cmpuint(count_while(readiness, CS_SAMPLE_DISTURBED), ==, 301);
 
   next_point(readiness, 50 * MS);
   g_assert_cmpuint(count_while(readiness, CS_SAMPLE_TOO_EARLY), ==, 19);
-  g_assert_cmpuint(1 + count_while(readiness, CS_SAMPLE_DISTURBED), ==, 250);
+  g_assert_cmpuint(1 + count_while(readiness, CS_SAMPLE_DISTURBED), ==, 1000);
 }
 
 int
@@ -153,6 +164,7 @@ main(int argc, char **argv)
   g_test_add_func("/readiness/low-reading-is-forgotten", test_low_reading_is_forgotten);
   g_test_add_func("/readiness/neighbour-from-the-start", test_neighbour_from_the_start);
   g_test_add_func("/readiness/only-short-calls-wait", test_only_short_calls_wait);
+  g_test_add_func("/readiness/hurried-points-do-not-wait", test_hurried_points_do_not_wait);
   g_test_add_func("/readiness/patience-ends", test_patience_ends);
   return g_test_run();
 }

@@ -312,6 +312,20 @@ test_continuous(Fixture *f, gconstpointer data)
   gate_permit(f->gate, UNLIMITED);
   wait_for_finish(f, request);
   assert_text(gate_take_log(f->gate), "");
+  g_assert_cmpint(f->gate->n_may_wait, ==, 5);
+}
+
+static void
+test_only_unwatched_sweeps_may_wait(Fixture *f, gconstpointer data)
+{
+  g_autoptr(CsRequest) unwatched = request_new(f->gate, 2, NULL);
+  g_autoptr(CsRequest) watched = request_new(f->gate, 4, NULL);
+
+  unwatched->glances_first = FALSE;
+  serve(f, unwatched);
+  g_assert_cmpint(f->gate->n_may_wait, ==, 2);
+  serve(f, watched);
+  g_assert_cmpint(f->gate->n_may_wait, ==, 2);
 }
 
 static void
@@ -422,6 +436,7 @@ main(int argc, char **argv)
   add("/worker/epochs", test_epochs);
   add("/worker/large-host-copies-wait", test_large_host_copies_wait);
   add("/worker/continuous", test_continuous);
+  add("/worker/only-unwatched-sweeps-may-wait", test_only_unwatched_sweeps_may_wait);
   add("/worker/another-source", test_another_source);
   add("/worker/source-will-not-open", test_source_will_not_open);
   add("/worker/events-come-in-the-owners-context", test_events_come_in_the_owners_context);
