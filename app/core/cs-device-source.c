@@ -86,7 +86,11 @@ device_answer(CsSource *source, const CsCase *key, CsQuality quality, const CsWa
   g_autoptr(GError) error = NULL;
   Sampling sampling = {self->readiness, key, quality, samples, seconds};
 
-  cs_readiness_begin(self->readiness, source->may_wait, g_get_monotonic_time());
+  /* A neighbour slows the CPU's own work at every size, so waiting would put a step in its curve.
+   */
+  gboolean may_wait = source->may_wait && key->timing != CS_TIMING_CPU;
+
+  cs_readiness_begin(self->readiness, may_wait, g_get_monotonic_time());
   gboolean is_measured = cs_gpu_measure(self->gpu, key, take_sample, &sampling, watch, &error);
   cs_readiness_end(self->readiness, g_get_monotonic_time());
 

@@ -59,14 +59,17 @@ run_wide(void)
 double
 cs_neighbour_probe(void)
 {
+  gint64 before = nanoseconds();
   gint64 start = nanoseconds();
   run_narrow();
   gint64 middle = nanoseconds();
   run_wide();
   gint64 end = nanoseconds();
 
-  /* A coarse clock may not have moved. */
-  return (double)(end - middle + 1) / (double)(middle - start + 1);
+  /* Where reading the clock takes less than a tick, one tick looks like a neighbour. */
+  if (start == before || middle == start)
+    return 0;
+  return (double)(end - middle) / (double)(middle - start);
 }
 
 gboolean
@@ -74,6 +77,10 @@ cs_neighbour_is_busy(CsNeighbour *neighbour, double reading)
 {
   double least = reading;
   double most = reading;
+
+  neighbour->is_blind |= reading == 0;
+  if (neighbour->is_blind)
+    return FALSE;
 
   neighbour->readings[neighbour->next++ % CS_NEIGHBOUR_READINGS] = reading;
   for (guint i = 0; i < CS_NEIGHBOUR_READINGS; i++) {

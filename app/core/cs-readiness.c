@@ -22,6 +22,7 @@ struct CsReadiness {
   GHashTable *practised; /* the interned names of the operations that have run short */
   CsNeighbour neighbour;
   GTimeSpan patience;
+  gboolean has_given_up; /* the patience ran out, and the core has not been free since */
   gint64 awake_time;
   gint64 end_time;
 
@@ -79,12 +80,14 @@ cs_readiness_judge(CsReadiness *readiness, const char *operation, double seconds
   gboolean is_disturbed =
       readiness->is_sensitive && cs_neighbour_is_busy(&readiness->neighbour, cs_neighbour_probe());
 
+  if (readiness->is_sensitive)
+    readiness->has_given_up = is_disturbed && (readiness->has_given_up || readiness->patience <= 0);
   if (seconds < SHORT_SECONDS &&
       g_hash_table_add(readiness->practised, (gpointer)g_intern_string(operation)))
     readiness->awake_time = now + WAKING_TIME;
   if (now < readiness->awake_time)
     return CS_SAMPLE_TOO_EARLY;
-  if (!is_disturbed || readiness->patience <= 0)
+  if (!is_disturbed || readiness->has_given_up)
     return CS_SAMPLE_COUNTS;
   readiness->patience -= span;
   return CS_SAMPLE_DISTURBED;

@@ -167,22 +167,70 @@ test_cpu_is_woken(void)
 }
 
 static void
-test_busy_neighbour_is_waited_for(void)
+test_wait_for_a_neighbour_ends(void)
+{
+  g_autoptr(CsSource) source = open_source();
+
+  fake_neighbour_is_busy = TRUE;
+  source->may_wait = TRUE;
+  assert_answer_waits(source, case_named("transfer", "d2d", 1), 1000);
+  fake_neighbour_is_busy = FALSE;
+  source->class->close(source);
+}
+
+typedef struct {
+  gint64 leaving_time;
+  guint steps_since;
+} Visit;
+
+static gboolean
+follow_visit(double fraction, gpointer data)
+{
+  Visit *visit = data;
+
+  fake_neighbour_is_busy = g_get_monotonic_time() < visit->leaving_time;
+  visit->steps_since += !fake_neighbour_is_busy;
+  return TRUE;
+}
+
+static void
+test_disturbed_samples_are_left_out(void)
+{
+  g_autoptr(CsSource) source = open_source();
+  CsCase key = case_named("transfer", "d2d", 1);
+  Visit visit = {g_get_monotonic_time() + 100 * G_TIME_SPAN_MILLISECOND};
+
+  source->may_wait = TRUE;
+  g_autoptr(CsPoint) point =
+      source->class->answer(source, &key, CS_QUALITY_NORMAL, &(CsWatch){follow_visit, &visit});
+
+  g_assert_true(cs_point_has_value(point));
+  g_assert_cmpuint(point->samples, <=, visit.steps_since);
+  source->class->close(source);
+}
+
+static guint
+count_probes(CsSource *source, CsCase key, CsQuality quality)
+{
+  guint before = fake_neighbour_probes;
+
+  cs_point_unref(source->class->answer(source, &key, quality, NULL));
+  return fake_neighbour_probes - before;
+}
+
+static void
+test_which_points_are_probed(void)
 {
   g_autoptr(CsSource) source = open_source();
   CsCase key = case_named("transfer", "d2d", 1);
 
-  fake_neighbour_is_busy = TRUE;
+  g_assert_cmpuint(count_probes(source, key, CS_QUALITY_NORMAL), ==, 0);
   source->may_wait = TRUE;
-  assert_answer_waits(source, key, 1000);
-
-  /* Neither a glance nor a queued point asks. */
-  guint probes = fake_neighbour_probes;
-  cs_point_unref(source->class->answer(source, &key, CS_QUALITY_GLANCE, NULL));
+  g_assert_cmpuint(count_probes(source, key, CS_QUALITY_NORMAL), >, 0);
+  g_assert_cmpuint(count_probes(source, key, CS_QUALITY_GLANCE), ==, 0);
+  g_assert_cmpuint(count_probes(source, case_named("loop", "cpu", 1), CS_QUALITY_NORMAL), ==, 0);
   key.timing = CS_TIMING_QUEUED;
-  cs_point_unref(source->class->answer(source, &key, CS_QUALITY_NORMAL, NULL));
-  g_assert_cmpuint(fake_neighbour_probes, ==, probes);
-  fake_neighbour_is_busy = FALSE;
+  g_assert_cmpuint(count_probes(source, key, CS_QUALITY_NORMAL), ==, 0);
   source->class->close(source);
 }
 
@@ -213,7 +261,9 @@ main(int argc, char **argv)
   g_test_add_func("/sampling/full-batches-are-rewritten", test_full_batches_are_rewritten);
   g_test_add_func("/sampling/short-calls-are-rewritten", test_short_calls_are_rewritten);
   g_test_add_func("/sampling/cpu-is-woken", test_cpu_is_woken);
-  g_test_add_func("/sampling/busy-neighbour-is-waited-for", test_busy_neighbour_is_waited_for);
+  g_test_add_func("/sampling/wait-for-a-neighbour-ends", test_wait_for_a_neighbour_ends);
+  g_test_add_func("/sampling/disturbed-samples-are-left-out", test_disturbed_samples_are_left_out);
+  g_test_add_func("/sampling/which-points-are-probed", test_which_points_are_probed);
   g_test_add_func("/sampling/fast-stream-is-chosen", test_fast_stream_is_chosen);
   return g_test_run();
 }

@@ -17,7 +17,7 @@ test_probe_gives_a_ratio(void)
   double reading = real_probe();
 
   g_assert_true(isfinite(reading));
-  g_assert_cmpfloat(reading, >, 0);
+  g_assert_cmpfloat(reading, >=, 0);
 }
 
 /* The answer to the last of enough readings, of `a` and `b` in turn, to replace all before. */
@@ -65,6 +65,15 @@ test_neighbour_from_the_start(void)
   g_assert_true(is_busy_at(&neighbour, 1.2, 1.4));
   g_assert_false(is_busy_at(&neighbour, 0.8, 0.8));
   g_assert_true(is_busy_at(&neighbour, 1.6, 1.6));
+}
+
+static void
+test_coarse_clock_sees_no_neighbour(void)
+{
+  CsNeighbour neighbour = {0};
+
+  g_assert_false(cs_neighbour_is_busy(&neighbour, 0));
+  g_assert_false(is_busy_at(&neighbour, 0.8, 0.9));
 }
 
 static gint64 now = G_TIME_SPAN_HOUR;
@@ -135,24 +144,53 @@ test_hurried_points_do_not_wait(void)
   g_assert_cmpint(judge(readiness, SHORT), ==, CS_SAMPLE_COUNTS);
 }
 
-static void
-test_patience_ends(void)
+/* With all the patience there can be, which a neighbour then outlasts. */
+static CsReadiness *
+new_impatient(void)
 {
-  g_autoptr(CsReadiness) readiness = new_awake();
+  CsReadiness *readiness = new_awake();
 
   now += G_TIME_SPAN_MINUTE;
   next_point(readiness, 0);
   fake_neighbour_is_busy = TRUE;
   g_assert_cmpuint(count_while(readiness, CS_SAMPLE_DISTURBED), ==, 1000);
-  g_assert_cmpuint(count_while(readiness, CS_SAMPLE_COUNTS), ==, 2000);
+  return readiness;
+}
 
-  /* A tenth of that point's 3001 ms, in whole samples. */
+/* It takes 9 ms. */
+static void
+let_neighbour_pause(CsReadiness *readiness)
+{
+  fake_neighbour_is_busy = FALSE;
+  for (guint i = 0; i <= CS_NEIGHBOUR_READINGS; i++)
+    g_assert_cmpint(judge(readiness, SHORT), ==, CS_SAMPLE_COUNTS);
+  fake_neighbour_is_busy = TRUE;
+}
+
+static void
+test_patience_returns(void)
+{
+  g_autoptr(CsReadiness) readiness = new_impatient();
+
+  /* A tenth of this point's 1010 ms. */
+  let_neighbour_pause(readiness);
   next_point(readiness, 0);
-  g_assert_cmpuint(count_while(readiness, CS_SAMPLE_DISTURBED), ==, 301);
+  g_assert_cmpuint(count_while(readiness, CS_SAMPLE_DISTURBED), ==, 101);
 
+  let_neighbour_pause(readiness);
   next_point(readiness, 50 * MS);
   g_assert_cmpuint(count_while(readiness, CS_SAMPLE_TOO_EARLY), ==, 19);
   g_assert_cmpuint(1 + count_while(readiness, CS_SAMPLE_DISTURBED), ==, 1000);
+}
+
+static void
+test_lasting_neighbour_is_waited_for_once(void)
+{
+  g_autoptr(CsReadiness) readiness = new_impatient();
+
+  next_point(readiness, 50 * MS);
+  g_assert_cmpuint(count_while(readiness, CS_SAMPLE_TOO_EARLY), ==, 19);
+  g_assert_cmpuint(count_while(readiness, CS_SAMPLE_COUNTS), ==, 2000);
 }
 
 int
@@ -163,8 +201,10 @@ main(int argc, char **argv)
   g_test_add_func("/readiness/neighbour-comes-and-goes", test_neighbour_comes_and_goes);
   g_test_add_func("/readiness/low-reading-is-forgotten", test_low_reading_is_forgotten);
   g_test_add_func("/readiness/neighbour-from-the-start", test_neighbour_from_the_start);
+  g_test_add_func("/readiness/coarse-clock", test_coarse_clock_sees_no_neighbour);
   g_test_add_func("/readiness/only-short-calls-wait", test_only_short_calls_wait);
   g_test_add_func("/readiness/hurried-points-do-not-wait", test_hurried_points_do_not_wait);
-  g_test_add_func("/readiness/patience-ends", test_patience_ends);
+  g_test_add_func("/readiness/patience-returns", test_patience_returns);
+  g_test_add_func("/readiness/lasting-neighbour", test_lasting_neighbour_is_waited_for_once);
   return g_test_run();
 }
