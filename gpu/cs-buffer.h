@@ -7,6 +7,9 @@
 /* This many words after each output must still be poison when the work is done. */
 #define CS_GUARD_WORDS 64
 
+/* Inputs are filled in pieces, between which the work can be stopped. */
+#define CS_FILL_WORDS ((guint64)4 << 20)
+
 /* Of inputs, and again of outputs. */
 #define CS_MAX_BUFFERS 4
 

@@ -5,7 +5,6 @@
 #include "cs-host.h"
 #include "cs-numa.h"
 #include "cs-pool.h"
-#include "cs-stream-choice.h"
 #include "cs-timer.h"
 #include "cs-verify.h"
 
@@ -51,7 +50,6 @@ cs_gpu_open(int index, GError **error)
   gpu->stopwatch = cs_stopwatch_new(&gpu->device, gpu->stream, error);
   if (!gpu->stopwatch)
     return NULL;
-  gpu->stream = cs_choose_stream(gpu->stopwatch, gpu->stream);
   gpu->pool = cs_pool_new(gpu->stream);
   gpu->timer = cs_timer_new(gpu->stopwatch);
   gpu->verifier = cs_verifier_new(&gpu->device, gpu->stream, error);

@@ -13,9 +13,6 @@
 #define MIN_CAPACITY_BYTES ((guint64)4 << 20)
 #define MAX_HEADROOM_BYTES ((guint64)256 << 20)
 
-/* Inputs are filled in pieces, between which the work can be stopped. */
-#define FILL_WORDS ((guint64)4 << 20)
-
 #define SLOTS_PER_PLACE ((gsize)2 * CS_MAX_BUFFERS)
 #define N_SLOTS (CS_N_PLACES * SLOTS_PER_PLACE)
 
@@ -31,7 +28,7 @@ typedef struct {
 struct CsPool {
   cudaStream_t stream;
   Slot slots[N_SLOTS]; /* for each place, the inputs and then the outputs */
-  guint32 *staging;    /* FILL_WORDS on their way to the device */
+  guint32 *staging;    /* CS_FILL_WORDS on their way to the device */
 };
 
 CsPool *
@@ -40,7 +37,7 @@ cs_pool_new(cudaStream_t stream)
   CsPool *pool = g_new0(CsPool, 1);
 
   pool->stream = stream;
-  pool->staging = g_new(guint32, FILL_WORDS);
+  pool->staging = g_new(guint32, CS_FILL_WORDS);
   for (guint i = 0; i < N_SLOTS; i++)
     pool->slots[i].place = i / SLOTS_PER_PLACE;
   return pool;
@@ -220,7 +217,7 @@ fill(CsPool *pool, Slot *slot, const CsWatch *watch, GError **error)
 
   while (slot->filled_words < input->words) {
     guint64 first = slot->filled_words;
-    guint64 count = MIN(input->words - first, FILL_WORDS);
+    guint64 count = MIN(input->words - first, CS_FILL_WORDS);
 
     if (!cs_watch_proceed(watch, 0, error))
       return FALSE;

@@ -9,12 +9,6 @@
 /* A copy this large outlasts the CPU's caches. */
 #define UNCACHED_BYTES ((guint64)32 << 20)
 
-#define REWRITE_BLOCK_SIZE 256
-
-/* What a rewrite did begins to wear off after this long. */
-#define FRESH_SECONDS 2e-3
-#define MIN_CALLS_PER_REWRITE 4
-
 /* A batch hides the cost of its two events. It stays short, because the driver's queue is finite
  * and because a slider may be waiting. */
 #define BATCH_SECONDS 4e-3
@@ -32,8 +26,6 @@
 
 #define MAX_GATE_TIMEOUTS 3 /* in a row, before a trial goes on without the gate */
 
-CS_KERNEL cs_kernel_rewrite(CsKernelArgs args);
-
 struct CsTimer {
   CsStopwatch *stopwatch;
   GHashTable *staged; /* the workloads that have made a large pageable copy */
@@ -42,9 +34,6 @@ struct CsTimer {
   gboolean is_gated;
   guint lead;
   guint batch;
-  void *cached_sources[CS_MAX_BUFFERS]; /* by input, as the GPU addresses them, or NULL */
-  guint samples_per_rewrite;            /* or 0 for none after the warm-up */
-  guint samples;
 };
 
 CsTimer *
@@ -120,64 +109,20 @@ run_untimed(CsTrial *trial, double *seconds, GError **error)
 }
 
 static guint
-choose_batch(const CsCase *key, double seconds)
+choose_batch(const CsTrial *trial, double seconds)
 {
+  const CsCase *key = trial->key;
   double batch_seconds = key->memory == CS_MEMORY_NONE ? BATCH_SECONDS : LINK_BATCH_SECONDS;
 
+  /* Only the first of a batch would find its source just written. */
+  if (trial->workload->writes_sources)
+    return 1;
   if (key->timing == CS_TIMING_QUEUED)
     return (guint)CLAMP(batch_seconds / seconds, 1, MAX_BATCH);
   /* A case with rounds is a batch already. */
   if (key->timing == CS_TIMING_CPU)
     return (guint)CLAMP(CPU_BATCH_SECONDS / seconds / MAX(key->count, 1), 1, MAX_CPU_BATCH);
   return 1;
-}
-
-/* Leaves `address` NULL unless the buffer is pinned and small enough to lie in the CPU's caches. */
-static gboolean
-find_cached_source(const CsBuffer *input, void **address, GError **error)
-{
-  struct cudaPointerAttributes memory;
-
-  *address = NULL;
-  if (!cs_buffer_is_used(input) || input->place == CS_PLACE_DEVICE ||
-      cs_buffer_bytes(input) >= UNCACHED_BYTES)
-    return TRUE;
-  /* The workload may have registered it. */
-  if (!CS_CUDA(cudaPointerGetAttributes(&memory, input->data), error))
-    return FALSE;
-  if (memory.type == cudaMemoryTypeHost)
-    *address = memory.devicePointer;
-  return TRUE;
-}
-
-/* The GPU reads a pinned source more slowly while it lies in the cache of the core that filled it,
- * so a figure would depend on how long ago that was. Writing it from the GPU takes it out of there,
- * as in nvbandwidth. Where kernels cannot run, it stays as it is. */
-static gboolean
-rewrite_cached_sources(CsTimer *timer, CsTrial *trial, GError **error)
-{
-  for (guint i = 0; i < CS_MAX_BUFFERS; i++) {
-    CsKernelArgs args = {.out = {timer->cached_sources[i]}, .n = trial->buffers.in[i].words};
-
-    if (!timer->cached_sources[i])
-      continue;
-    cs_cuda_launch(trial->stream, cs_kernel_rewrite, args.n, REWRITE_BLOCK_SIZE, args, NULL);
-    if (!cs_trial_wait(trial, error))
-      return FALSE;
-  }
-  return TRUE;
-}
-
-/* Beside a full batch a rewrite costs little. Single calls get one only where several fit between
- * two, so that the median is not that of the calls straight after a kernel. */
-static guint
-choose_samples_per_rewrite(const CsTimer *timer, const CsCase *key, double seconds)
-{
-  guint calls = (guint)(FRESH_SECONDS / seconds);
-
-  if (key->timing == CS_TIMING_PER_CALL)
-    return calls >= MIN_CALLS_PER_REWRITE ? calls : 0;
-  return timer->is_gated && timer->batch == MAX_BATCH ? 1 : 0;
 }
 
 /* A large pageable copy's pages were touched when they were filled or poisoned. Once the driver has
@@ -204,12 +149,6 @@ cs_timer_warm_up(CsTimer *timer, CsTrial *trial, GError **error)
   double total = 0;
   double seconds = 0;
 
-  for (guint i = 0; i < CS_MAX_BUFFERS; i++)
-    if (!find_cached_source(&trial->buffers.in[i], &timer->cached_sources[i], error))
-      return FALSE;
-  if (!rewrite_cached_sources(timer, trial, error))
-    return FALSE;
-
   /* The first run can include loading a kernel, so a batch is never sized from it alone unless it
    * was the work itself that took long. */
   for (guint i = 0; i < runs; i++) {
@@ -220,14 +159,28 @@ cs_timer_warm_up(CsTimer *timer, CsTrial *trial, GError **error)
       break;
   }
 
-  timer->batch = choose_batch(trial->key, seconds);
+  timer->batch = choose_batch(trial, seconds);
   seconds = MAX(seconds, 1e-6); /* it is 0 without a warm-up */
   timer->lead = MIN(timer->batch / 4, 1 + (guint)(LEAD_SECONDS / seconds));
   /* A pageable copy waits for its stream, which would be waiting for the gate. */
   timer->is_gated = is_queued && cs_stopwatch_can_gate(timer->stopwatch) &&
                     trial->key->memory != CS_MEMORY_PAGEABLE;
-  timer->samples_per_rewrite = choose_samples_per_rewrite(timer, trial->key, seconds);
-  timer->samples = 0;
+  return TRUE;
+}
+
+/* As a program does: with ordinary stores, on the thread that then makes the call. */
+static gboolean
+write_sources(CsTrial *trial, GError **error)
+{
+  for (const CsBuffer *in = trial->buffers.in; in < trial->buffers.in + CS_MAX_BUFFERS; in++) {
+    for (guint64 first = 0; in->place != CS_PLACE_DEVICE && first < in->words;
+         first += CS_FILL_WORDS) {
+      if (first > 0 && !cs_watch_proceed(trial->watch, 0, error))
+        return FALSE;
+      in->contents.generate((guint32 *)in->data + first, first,
+                            MIN(in->words - first, CS_FILL_WORDS), in->contents.argument);
+    }
+  }
   return TRUE;
 }
 
@@ -243,8 +196,7 @@ cs_timer_sample(CsTimer *timer, CsTrial *trial, CsSample *sample, GError **error
     return cs_cold_sample(trial, sample, error);
   if (trial->workload->time_phases)
     return trial->workload->time_phases(trial, sample, error);
-  if (timer->samples_per_rewrite > 0 && ++timer->samples % timer->samples_per_rewrite == 0 &&
-      !rewrite_cached_sources(timer, trial, error))
+  if (trial->workload->writes_sources && !write_sources(trial, error))
     return FALSE;
   if (timing == CS_TIMING_QUEUED || timing == CS_TIMING_EVENTS)
     return time_with_events(timer, trial, sample, error);

@@ -2,9 +2,6 @@
 
 #include <glib/gi18n.h>
 
-/* A one-time cost is the median of three, unless that would keep a slider waiting. */
-#define SET_UP_BUDGET_SECONDS 3e-3
-
 #define X(name) extern const CsWorkload cs_##name##_workloads[];
 CS_WORKLOAD_FILES
 #undef X
@@ -41,48 +38,19 @@ proceed_preparing(double fraction, gpointer watch)
   return cs_watch_proceed(watch, 0, NULL);
 }
 
-static gboolean
-time_set_up(CsTrial *trial, double *seconds, GError **error)
+gboolean
+cs_trial_set_up(CsTrial *trial, GError **error)
 {
   const CsWatch *watch = trial->watch;
   CsWatch preparing = {proceed_preparing, (gpointer)watch};
   double start = cs_clock_seconds();
 
   trial->watch = watch ? &preparing : NULL;
-  gboolean is_set_up = trial->workload->set_up(trial, error);
+  gboolean is_set_up = !trial->workload->set_up || trial->workload->set_up(trial, error);
   trial->watch = watch;
 
-  *seconds = cs_clock_seconds() - start;
+  trial->set_up_seconds = cs_clock_seconds() - start;
   return is_set_up;
-}
-
-static gboolean
-time_set_up_again(CsTrial *trial, double *seconds, GError **error)
-{
-  trial->workload->tear_down(trial);
-  memset(trial->state, 0, trial->workload->state_size);
-  return time_set_up(trial, seconds, error);
-}
-
-gboolean
-cs_trial_set_up(CsTrial *trial, GError **error)
-{
-  double first = 0;
-  double second = 0;
-  double third = 0;
-
-  if (!trial->workload->set_up)
-    return TRUE;
-  if (!time_set_up(trial, &first, error))
-    return FALSE;
-
-  trial->set_up_seconds = first;
-  if (!trial->workload->has_one_time_cost || 3 * first > SET_UP_BUDGET_SECONDS)
-    return TRUE;
-  if (!time_set_up_again(trial, &second, error) || !time_set_up_again(trial, &third, error))
-    return FALSE;
-  trial->set_up_seconds = CLAMP(first, MIN(second, third), MAX(second, third));
-  return TRUE;
 }
 
 gboolean

@@ -35,6 +35,8 @@ struct CsWorkload {
   /* `time_phases` runs in a fresh process each time, before any other call to CUDA. Its buffers
    * must all be pageable. */
   gboolean is_cold;
+  /* The CPU writes the inputs in host memory before each sample, outside its time. */
+  gboolean writes_sources;
 
   gsize state_size;
   gboolean (*set_up)(CsTrial *trial, GError **error); /* once the buffers are ready */
@@ -51,7 +53,7 @@ const CsWorkload *cs_workload_find(const char *operation);
 /* Sets `args` from the buffers. */
 void cs_trial_bind_args(CsTrial *trial);
 
-/* Runs `set_up`, if there is one. A one-time cost that is short is torn down and timed again. */
+/* Runs and times `set_up`, if there is one. */
 gboolean cs_trial_set_up(CsTrial *trial, GError **error);
 
 /* These enqueue the workload's kernel with the trial's `args`. */

@@ -23,26 +23,18 @@ support_dep = declare_dependency(
   include_directories: '.',
   dependencies: experiments_dep,
 )
-fake_neighbour_dep = declare_dependency(
-  link_whole: static_library('fake-neighbour', 'fake-neighbour.c', dependencies: gio_dep),
-  link_args: '-Wl,--wrap=cs_neighbour_probe',
-)
 real_gpu_dep = declare_dependency(compile_args: '-DREAL_GPU', dependencies: gpu_backend_dep)
 
 # A test that cannot be built or run here still shows, as skipped: name, suite, reason.
 skipped = []
 
 foreach name : ['csv', 'experiments', 'figure', 'fit', 'layout', 'navigate', 'paint', 'param',
-                'run-file', 'scale', 'session', 'stats', 'units', 'worker']
+                'run-file', 'sampler', 'scale', 'session', 'stats', 'units', 'worker']
   program = executable('test-' + name, 'unit/test-@0@.c'.format(name),
                        name in ['session', 'worker'] ? 'unit/gate.c' : [],
                        dependencies: [support_dep, io_dep, gpu_backend_dep])
   test(name, program, suite: 'unit', kwargs: common)
 endforeach
-
-program = executable('test-readiness', 'unit/test-readiness.c',
-                     dependencies: [support_dep, gpu_backend_dep, fake_neighbour_dep])
-test('readiness', program, suite: 'unit', kwargs: common)
 
 test('cli-recorded', python, args: [files('cli/test_recorded.py'), cli], suite: 'cli', kwargs: common)
 

@@ -25,11 +25,26 @@ make_case(CsProbeKind kind, guint64 bytes)
   return key;
 }
 
+/* Takes all the rounds in a row. Returns NULL if it was stopped. */
+static CsPoint *
+measure(CsSource *source, const CsCase *key, CsQuality quality, const CsWatch *watch)
+{
+  g_autoptr(CsSampler) sampler = cs_sampler_new(quality);
+
+  for (guint rounds = 1;; rounds++) {
+    g_autoptr(CsPoint) point = source->class->answer(source, key, sampler, watch);
+
+    if (!cs_point_has_value(point) ||
+        rounds >= cs_quality_count_rounds(quality, point->seconds.median))
+      return g_steal_pointer(&point);
+  }
+}
+
 static guint64
 choose_host_bytes(CsSource *source, const CsWatch *watch)
 {
   CsCase key = make_case(CS_PROBE_H2D, LEAST_BYTES);
-  g_autoptr(CsPoint) point = source->class->answer(source, &key, CS_QUALITY_GLANCE, watch);
+  g_autoptr(CsPoint) point = measure(source, &key, CS_QUALITY_GLANCE, watch);
   guint64 bytes = MOST_HOST_BYTES;
 
   while (cs_point_has_value(point) && bytes > LEAST_BYTES &&
@@ -44,7 +59,7 @@ probe(CsSource *source, CsProbeKind kind, guint64 bytes, const CsWatch *watch, C
 {
   do {
     CsCase key = make_case(kind, bytes);
-    g_autoptr(CsPoint) point = source->class->answer(source, &key, CS_QUALITY_PRECISE, watch);
+    g_autoptr(CsPoint) point = measure(source, &key, CS_QUALITY_PRECISE, watch);
 
     if (!point)
       return FALSE;

@@ -17,20 +17,23 @@
 
 #define PROGRESS_INTERVAL (50 * G_TIME_SPAN_MILLISECOND)
 
-/* Painting slows the calls that are being timed. So Continuous delivers a round at once, unless it
- * takes long, and then rests while the window paints. */
+/* Painting slows the calls that are being timed. So Continuous delivers all its points at once,
+ * unless they take long, and then rests while the window paints. */
 #define CONTINUOUS_HOLD (200 * G_TIME_SPAN_MILLISECOND)
 #define CONTINUOUS_REST (50 * G_TIME_SPAN_MILLISECOND)
 
-typedef enum {
-  UNSEEN,
-  GLANCED,
-  SETTLED,
-} Level;
+/* A case's level is 0 at first, GLANCED after a glance, and one more after each round. */
+#define GLANCED 1
+
+typedef struct {
+  guint level;
+  CsSampler *sampler; /* between its first round and its last */
+} Progress;
 
 typedef struct {
   const CsJob *job;
   const CsRequest *request;
+  guint last_level;
   guint steps_done; /* each case has one step for each level */
   guint n_steps;
   gboolean has_grace;
@@ -38,16 +41,29 @@ typedef struct {
   gint64 last_progress_time;
 } State;
 
+static void
+free_progress(gpointer progress)
+{
+  g_clear_pointer(&((Progress *)progress)->sampler, cs_sampler_free);
+  g_free(progress);
+}
+
 GHashTable *
 cs_job_progress_new(void)
 {
-  return g_hash_table_new_full(cs_case_hash, cs_case_equal, g_free, NULL);
+  return g_hash_table_new_full(cs_case_hash, cs_case_equal, g_free, free_progress);
 }
 
-static Level
-level_of(const State *state, const CsCase *key)
+static Progress *
+progress_of(const State *state, const CsCase *key)
 {
-  return GPOINTER_TO_UINT(g_hash_table_lookup(state->job->progress, key));
+  Progress *progress = g_hash_table_lookup(state->job->progress, key);
+
+  if (!progress) {
+    progress = g_new0(Progress, 1);
+    g_hash_table_insert(state->job->progress, g_memdup2(key, sizeof *key), progress);
+  }
+  return progress;
 }
 
 static gboolean
@@ -87,23 +103,29 @@ on_proceed(double fraction, gpointer data)
   return is_wanted(state);
 }
 
-/* Returns NULL if it was stopped. */
+/* Takes the glance or the round that brings a case to `level`. Returns NULL if it was stopped. */
 static CsPoint *
-answer(State *state, const CsCase *key, Level level)
+answer(State *state, const CsCase *key, guint level)
 {
   CsSource *source = state->request->source;
-  CsQuality quality = level == GLANCED ? CS_QUALITY_GLANCE : state->request->quality;
-  CsPoint *point = source->class->answer(source, key, quality, &(CsWatch){on_proceed, state});
+  CsQuality quality = state->request->quality;
+  Progress *progress = progress_of(state, key);
 
-  if (!point)
-    return NULL;
-  /* Asking again would not improve a point that is recorded, missing, or too slow to repeat. */
-  double seconds = point->seconds.median;
-  if (source->recording || !cs_point_has_value(point) ||
-      cs_samples_suffice(state->request->quality, &seconds, 1, seconds))
-    level = SETTLED;
-  state->steps_done += level - level_of(state, key);
-  g_hash_table_replace(state->job->progress, g_memdup2(key, sizeof *key), GUINT_TO_POINTER(level));
+  if (!progress->sampler)
+    progress->sampler = cs_sampler_new(level == GLANCED ? CS_QUALITY_GLANCE : quality);
+
+  CsPoint *point =
+      source->class->answer(source, key, progress->sampler, &(CsWatch){on_proceed, state});
+  if (point) {
+    /* Asking again would not improve a point that is recorded, missing, or too slow to repeat. */
+    if (source->recording || !cs_point_has_value(point) ||
+        cs_quality_count_rounds(quality, point->seconds.median) == 1)
+      level = state->last_level;
+    state->steps_done += level - progress->level;
+    progress->level = level;
+  }
+  if (progress->level <= GLANCED || progress->level == state->last_level)
+    g_clear_pointer(&progress->sampler, cs_sampler_free);
   return point;
 }
 
@@ -145,14 +167,14 @@ reserve_ahead(const State *state, const GArray *cases, guint first)
 
 /* Returns whether a case was put off. */
 static gboolean
-answer_those_ready(State *state, const GArray *cases, Level level)
+answer_those_ready(State *state, const GArray *cases, guint level)
 {
   gboolean put_off = FALSE;
 
   for (guint i = 0; i < cases->len && goes_on(state); i++) {
     const CsCase *key = &g_array_index(cases, CsCase, i);
 
-    if (level_of(state, key) >= level)
+    if (progress_of(state, key)->level >= level)
       continue;
     if (must_wait(state, key)) {
       put_off = TRUE;
@@ -168,7 +190,7 @@ answer_those_ready(State *state, const GArray *cases, Level level)
 }
 
 static void
-raise_to(State *state, const GArray *cases, Level level)
+raise_to(State *state, const GArray *cases, guint level)
 {
   while (answer_those_ready(state, cases, level))
     state->job->sleep_until(state->request->quiet_time, state->job->data);
@@ -181,36 +203,34 @@ count_steps(State *state, GHashTable *seen, const GArray *cases)
     CsCase *key = &g_array_index(cases, CsCase, i);
 
     if (g_hash_table_add(seen, key))
-      state->n_steps += SETTLED - level_of(state, key);
+      state->n_steps += state->last_level - MIN(progress_of(state, key)->level, state->last_level);
   }
 }
 
+/* Measures the focus afresh, and delivers only points that have all their rounds. */
 static void
-repeat_round(State *state)
+renew_focus(State *state)
 {
   const GArray *focus = state->request->focus;
   gint64 hold_end = g_get_monotonic_time() + CONTINUOUS_HOLD;
   GQueue held = G_QUEUE_INIT;
 
-  for (guint i = 0; i < focus->len; i++) {
-    CsPoint *point =
-        goes_on(state) ? answer(state, &g_array_index(focus, CsCase, i), SETTLED) : NULL;
+  for (guint i = 0; i < focus->len; i++)
+    progress_of(state, &g_array_index(focus, CsCase, i))->level = GLANCED;
+  for (guint level = GLANCED + 1; level <= state->last_level; level++) {
+    for (guint i = 0; i < focus->len && goes_on(state); i++) {
+      const CsCase *key = &g_array_index(focus, CsCase, i);
+      const Progress *progress = progress_of(state, key);
+      g_autoptr(CsPoint) point = progress->level < level ? answer(state, key, level) : NULL;
 
-    if (point)
-      g_queue_push_tail(&held, point);
-    while (held.length > 0 && (i + 1 == focus->len || g_get_monotonic_time() > hold_end))
-      deliver(state, g_queue_pop_head(&held), 0);
+      if (point && progress->level == state->last_level)
+        g_queue_push_tail(&held, g_steal_pointer(&point));
+      while (held.length > 0 && g_get_monotonic_time() > hold_end)
+        deliver(state, g_queue_pop_head(&held), 0);
+    }
   }
-}
-
-static void
-repeat_focus(State *state)
-{
-  state->request->source->may_wait = TRUE;
-  while (goes_on(state)) {
-    repeat_round(state);
-    state->job->sleep_until(g_get_monotonic_time() + CONTINUOUS_REST, state->job->data);
-  }
+  while (held.length > 0)
+    deliver(state, g_queue_pop_head(&held), 0);
 }
 
 void
@@ -218,13 +238,11 @@ cs_job_run(const CsJob *job)
 {
   const CsRequest *request = job->request;
   g_autoptr(GHashTable) seen = g_hash_table_new(cs_case_hash, cs_case_equal);
-  State state = {job, request};
+  State state = {job, request, GLANCED + cs_quality_count_rounds(request->quality, 0)};
 
   count_steps(&state, seen, request->focus);
   count_steps(&state, seen, request->cases);
 
-  /* Someone who is watching the curve wants it soon. */
-  request->source->may_wait = !request->glances_first;
   if (request->glances_first) {
     state.has_grace = TRUE;
     answer_those_ready(&state, request->focus, GLANCED);
@@ -232,10 +250,14 @@ cs_job_run(const CsJob *job)
     raise_to(&state, request->focus, GLANCED);
     raise_to(&state, request->cases, GLANCED);
   }
-  raise_to(&state, request->focus, SETTLED);
-  raise_to(&state, request->cases, SETTLED);
-  if (request->is_continuous)
-    repeat_focus(&state);
+  for (guint level = GLANCED + 1; level <= state.last_level; level++) {
+    raise_to(&state, request->focus, level);
+    raise_to(&state, request->cases, level);
+  }
+  while (request->is_continuous && goes_on(&state)) {
+    renew_focus(&state);
+    job->sleep_until(g_get_monotonic_time() + CONTINUOUS_REST, job->data);
+  }
 }
 
 CsHealth *
@@ -245,7 +267,6 @@ cs_job_check(const CsJob *job)
   g_autofree CsHealth *health = g_new0(CsHealth, 1);
   State state = {job, job->request, .n_steps = 1};
 
-  source->may_wait = FALSE;
   if (!source->class->check ||
       !source->class->check(source, &(CsWatch){on_proceed, &state}, health))
     return NULL;

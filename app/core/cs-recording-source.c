@@ -30,7 +30,7 @@ recording_open(CsSource *source, CsProvenance *provenance, GError **error)
 }
 
 static CsPoint *
-recording_answer(CsSource *source, const CsCase *key, CsQuality quality, const CsWatch *watch)
+recording_answer(CsSource *source, const CsCase *key, CsSampler *sampler, const CsWatch *watch)
 {
   CsPoint *point = cs_results_find(((RecordingSource *)source)->results, key);
 

@@ -4,13 +4,15 @@
 #pragma once
 
 #include "cs-run.h"
+#include "cs-sampler.h"
 
 typedef struct CsSource CsSource;
 
 typedef struct {
   gboolean (*open)(CsSource *source, CsProvenance *provenance, GError **error);
-  /* Returns a new reference, or NULL if `watch` stopped it. A failure is a point too. */
-  CsPoint *(*answer)(CsSource *source, const CsCase *key, CsQuality quality, const CsWatch *watch);
+  /* Adds a round to the case's sampler, unless it has the answer already. Returns a new reference,
+   * or NULL if `watch` stopped it. A failure is a point too. */
+  CsPoint *(*answer)(CsSource *source, const CsCase *key, CsSampler *sampler, const CsWatch *watch);
   void (*close)(CsSource *source);    /* optional; it may be opened again */
   void (*finalize)(CsSource *source); /* optional */
   /* Optional. Gathers the facts for a verdict, and returns FALSE if `watch` stopped it. */
@@ -27,8 +29,6 @@ struct CsSource {
   const CsRun *recording;
   /* Why it can answer nothing more until it is closed, or NULL. Only for the worker. */
   GError *loss;
-  /* Whether answers may wait for a CPU core that is not shared. The job sets it. */
-  gboolean may_wait;
 };
 
 /* Allocates `size` zeroed bytes for an implementation. */

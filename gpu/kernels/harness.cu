@@ -17,23 +17,6 @@ cs_kernel_gate(CsKernelArgs args)
   }
 }
 
-/* Its time is that of a launch alone. */
-CS_KERNEL
-cs_kernel_nothing(CsKernelArgs args)
-{
-}
-
-/* Stores each of the n words at out[0] again, unchanged. */
-CS_KERNEL
-cs_kernel_rewrite(CsKernelArgs args)
-{
-  volatile uint32_t *words = (volatile uint32_t *)args.out[0];
-  uint64_t i = CS_THREAD_X;
-
-  if (i < args.n)
-    words[i] = words[i];
-}
-
 /* Adds the digest of n words (see cs-contents.h) to the CS_DIGEST_LANES sums at out[0]. */
 CS_KERNEL
 cs_kernel_digest(CsKernelArgs args)

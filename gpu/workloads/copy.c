@@ -64,6 +64,7 @@ run_transposed(CsTrial *trial, GError **error)
 
 const CsWorkload cs_copy_workloads[] = {
     {"copy-h2d", declare_h2d, run_memcpy},
+    {"copy-h2d-written", declare_h2d, run_memcpy, .writes_sources = TRUE},
     {"copy-d2h", declare_d2h, run_memcpy},
     {"copy-d2d", declare_d2d, run_memcpy},
     {"copy-scalar", declare_d2d, run_scalar, cs_kernel_copy_scalar},

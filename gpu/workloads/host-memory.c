@@ -1,4 +1,5 @@
-/* A copy of n floats between the device and each kind of host memory. */
+/* A copy of n floats between the device and each kind of host memory. What goes to the device has
+ * just been written, as in a program, or pinning would seem to gain more than it does. */
 #include "cs-pool.h"
 #include "cs-staging.h"
 
@@ -190,11 +191,11 @@ run_duplex(CsTrial *trial, GError **error)
 }
 
 #define WITH_STATE(function)                                                                       \
-  .state_size = sizeof(State), .set_up = (function), .tear_down = tear_down
+  .writes_sources = TRUE, .state_size = sizeof(State), .set_up = (function), .tear_down = tear_down
 #define PAYS_ONCE(function) WITH_STATE(function), .has_one_time_cost = TRUE
 
 const CsWorkload cs_host_memory_workloads[] = {
-    CS_BOTH_DIRECTIONS("host-pageable", declare_pageable, run_copy),
+    CS_BOTH_DIRECTIONS("host-pageable", declare_pageable, run_copy, .writes_sources = TRUE),
     CS_BOTH_DIRECTIONS("host-pinned", declare_pinned, run_copy, PAYS_ONCE(set_up_pinned)),
     CS_BOTH_DIRECTIONS("host-registered", declare_pageable, run_copy, PAYS_ONCE(set_up_registered)),
     CS_BOTH_DIRECTIONS("host-write-combined", declare_write_combined, run_copy,

@@ -27,7 +27,6 @@ typedef struct {
   int is_taken;       /* in exclusive mode, by another process */
   int stolen_mib;     /* taken by another process after it was reported free */
   int stalls;         /* each call first waits for all work, so that a gate times out */
-  int fast_streams;   /* 21 from this one on, counted from 1; on others, events are an hour apart */
 } CsFakeSettings;
 
 typedef struct {
@@ -35,7 +34,6 @@ typedef struct {
   int calls_on_main_thread;
   int allocations;
   int kernels_run;
-  int streams_created;
   int live_objects; /* allocations, streams and events that have not been freed */
   guint64 copied_bytes;
 } CsFakeCounts;

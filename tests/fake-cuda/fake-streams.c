@@ -26,13 +26,8 @@ struct Work {
   dim3 block;
 };
 
-struct CUstream_st {
-  gboolean is_slow;
-};
-
 struct CUevent_st {
   long long nanoseconds; /* 0 until it has happened */
-  gboolean is_slow;
 };
 
 /* Graphs, instantiated or not, are arrays of Work. */
@@ -99,11 +94,7 @@ cudaError_t
 cudaStreamCreateWithFlags(cudaStream_t *pStream, unsigned int flags)
 {
   FAKE_ENTER();
-  int number = ++fake_counts.streams_created;
-
-  *pStream = create_object(sizeof(struct CUstream_st));
-  (*pStream)->is_slow = cs_fake.fast_streams > 0 &&
-                        (number < cs_fake.fast_streams || number >= cs_fake.fast_streams + 21);
+  *pStream = create_object(1);
   return cudaSuccess;
 }
 
@@ -167,7 +158,7 @@ cudaError_t
 cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
 {
   FAKE_ENTER();
-  *event = (struct CUevent_st){.is_slow = stream && stream->is_slow};
+  event->nanoseconds = 0;
   return enqueue((Work){run_event, event}, FALSE);
 }
 
@@ -178,8 +169,6 @@ cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end)
   if (start->nanoseconds == 0 || end->nanoseconds == 0)
     return cudaErrorNotReady;
   *ms = (float)MAX(end->nanoseconds - start->nanoseconds, 1) * 1e-6F;
-  if (end->is_slow)
-    *ms += 3600e3F;
   return cudaSuccess;
 }
 
@@ -219,22 +208,6 @@ static FakeMemory
 classify(const void *data, gsize bytes)
 {
   return fake_is_registered(data, bytes) ? FAKE_PINNED : fake_classify(data, bytes);
-}
-
-cudaError_t
-cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, const void *ptr)
-{
-  static const enum cudaMemoryType types[] = {
-      [FAKE_PAGEABLE] = cudaMemoryTypeUnregistered,
-      [FAKE_PINNED] = cudaMemoryTypeHost,
-      [FAKE_DEVICE] = cudaMemoryTypeDevice,
-  };
-  FakeMemory kind = classify(ptr, 1);
-
-  FAKE_ENTER();
-  *attributes = (struct cudaPointerAttributes){
-      .type = types[kind], .devicePointer = kind == FAKE_PAGEABLE ? NULL : (void *)ptr};
-  return cudaSuccess;
 }
 
 cudaError_t

@@ -14,4 +14,4 @@ fake_lib = static_library('fake-cuda', 'fake-devices.c', 'fake-streams.c',
   dependencies: [gio_dep, cuda_headers_dep],
 )
 fake_backend_dep = declare_dependency(link_with: [gpu_host_lib, cpu_kernels_lib, fake_lib],
-                                      include_directories: '.', dependencies: fake_neighbour_dep)
+                                      include_directories: '.')

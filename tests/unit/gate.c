@@ -44,7 +44,6 @@ gate_pass(Gate *gate, const CsCase *key, CsQuality quality)
   g_string_append_printf(gate->log, "%s%" G_GUINT64_FORMAT "%s ", key->operation, key->n,
                          quality == CS_QUALITY_GLANCE ? "?" : "");
   g_atomic_int_inc(&gate->n_asked);
-  gate->n_may_wait += gate->source.may_wait;
   while (gate->permits == 0)
     g_cond_wait(&gate->changed, &gate->mutex);
   gate->permits--;
@@ -53,12 +52,12 @@ gate_pass(Gate *gate, const CsCase *key, CsQuality quality)
 
 /* A point's `samples` tell which answer it was, counted from 1. */
 static CsPoint *
-gate_answer(CsSource *source, const CsCase *key, CsQuality quality, const CsWatch *watch)
+gate_answer(CsSource *source, const CsCase *key, CsSampler *sampler, const CsWatch *watch)
 {
   Gate *gate = (Gate *)source;
 
   g_assert_true(g_thread_self() != gate->owner);
-  if (gate_pass(gate, key, quality) && !watch->proceed(0, watch->data))
+  if (gate_pass(gate, key, sampler->quality) && !watch->proceed(0, watch->data))
     return NULL;
   if (key->n == gate->endless_n) {
     while (watch->proceed(0.5, watch->data))

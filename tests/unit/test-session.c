@@ -64,7 +64,7 @@ test_session_life(Fixture *f, gconstpointer data)
 
   wait_until(count_results(f) == N_CASES);
   g_assert_cmpint(cs_session_get_state(f->session), ==, CS_SESSION_MEASURING);
-  g_assert_cmpfloat(cs_session_get_progress(f->session), ==, 0.5);
+  g_assert_cmpfloat(cs_session_get_progress(f->session), ==, 0.25);
   g_assert_cmpuint(cs_session_get_devices(f->session)->len, ==, 0);
   g_assert_nonnull(cs_session_get_fallback_reason(f->session));
   g_assert_cmpstr(cs_session_get_reading(f->session)->provenance->device.name, ==, "Gate");

@@ -1,4 +1,4 @@
-/* Quartiles, the stopping rule, and the points that samples become. */
+/* Quartiles, and the points that samples become. */
 #include "support.h"
 
 #define SEED 2
@@ -41,77 +41,6 @@ test_quartiles_split_the_values(void)
     for (guint i = 0; i < 3; i++)
       g_assert_cmpfloat_with_epsilon(below[i], count * (i + 1) / 4.0, 1);
   }
-}
-
-/* How many samples the rule takes of work whose time varies by `noise`, a share, to each side. */
-static guint
-count_samples(CsQuality quality, double seconds, double noise)
-{
-  g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
-  double samples[2000];
-  double elapsed_seconds = 0;
-  guint count = 0;
-
-  while (!cs_samples_suffice(quality, samples, count, elapsed_seconds)) {
-    g_assert_cmpuint(count, <, G_N_ELEMENTS(samples));
-    samples[count] = seconds * (1 + noise * g_rand_double_range(random, -1, 1));
-    elapsed_seconds += samples[count++];
-  }
-  return count;
-}
-
-static void
-test_no_samples_never_suffice(void)
-{
-  for (CsQuality quality = 0; quality <= CS_QUALITY_GLANCE; quality++)
-    g_assert_false(cs_samples_suffice(quality, NULL, 0, 1000));
-}
-
-/* In the order given, the third and the seventh of each would be taken for its quartiles. */
-static void
-test_order_does_not_matter(void)
-{
-  double narrow[] = {1, 1, 0.5, 1, 1, 1, 2, 1, 1};
-  double wide[] = {2, 2, 1, 2, 1, 1, 1, 2, 1};
-
-  g_assert_true(cs_samples_suffice(CS_QUALITY_NORMAL, narrow, G_N_ELEMENTS(narrow), 1e-3));
-  g_assert_false(cs_samples_suffice(CS_QUALITY_NORMAL, wide, G_N_ELEMENTS(wide), 1e-3));
-}
-
-static void
-test_low_spread_stops(void)
-{
-  g_assert_cmpuint(count_samples(CS_QUALITY_NORMAL, 100e-6, 0), ==, 9);
-  g_assert_cmpuint(count_samples(CS_QUALITY_NORMAL, 100e-6, 0.04), >, 9);
-  /* Nine very short samples could all fall into one disturbance. */
-  g_assert_cmpuint(count_samples(CS_QUALITY_NORMAL, 5e-6, 0), >, 50);
-}
-
-static void
-test_budget_stops(void)
-{
-  assert_near(count_samples(CS_QUALITY_NORMAL, 100e-6, 0.5), 100, 0.1);
-  g_assert_cmpuint(count_samples(CS_QUALITY_NORMAL, 20e-3, 0.5), ==, 5);
-  g_assert_cmpuint(count_samples(CS_QUALITY_PRECISE, 1e-9, 0.5), ==, 1000);
-}
-
-static void
-test_slow_work_is_not_repeated(void)
-{
-  for (CsQuality quality = 0; quality <= CS_QUALITY_GLANCE; quality++)
-    g_assert_cmpuint(count_samples(quality, 10, 0), ==, 1);
-}
-
-static void
-test_better_quality_takes_more(void)
-{
-  static const CsQuality rising[] = {CS_QUALITY_GLANCE, CS_QUALITY_QUICK, CS_QUALITY_NORMAL,
-                                     CS_QUALITY_PRECISE};
-
-  for (int microseconds = 10; microseconds <= 10000; microseconds *= 10)
-    for (gsize i = 1; i < G_N_ELEMENTS(rising); i++)
-      g_assert_cmpuint(count_samples(rising[i], microseconds * 1e-6, 0.05), >,
-                       count_samples(rising[i - 1], microseconds * 1e-6, 0.05));
 }
 
 static void
@@ -159,12 +88,6 @@ main(int argc, char **argv)
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/stats/quartiles", test_quartiles);
   g_test_add_func("/stats/quartiles-split-the-values", test_quartiles_split_the_values);
-  g_test_add_func("/stats/no-samples-never-suffice", test_no_samples_never_suffice);
-  g_test_add_func("/stats/order-does-not-matter", test_order_does_not_matter);
-  g_test_add_func("/stats/low-spread-stops", test_low_spread_stops);
-  g_test_add_func("/stats/budget-stops", test_budget_stops);
-  g_test_add_func("/stats/slow-work-is-not-repeated", test_slow_work_is_not_repeated);
-  g_test_add_func("/stats/better-quality-takes-more", test_better_quality_takes_more);
   g_test_add_func("/stats/point-from-samples", test_point_from_samples);
   g_test_add_func("/stats/ties", test_ties);
   return g_test_run();

@@ -4,6 +4,9 @@
 
 #define FINISH_LIMIT G_TIME_SPAN_MINUTE
 
+/* In the gate's log, the three rounds of normal quality. */
+#define ROUNDS(cases) cases " " cases " " cases
+
 /* The fixture */
 
 typedef struct {
@@ -122,9 +125,9 @@ test_order(Fixture *f, gconstpointer data)
               "k8? c8? "
               "c1? k1? c256? k256? "
               "c16? k16? c4? k4? c64? k64? c2? k2? c32? k32? c128? k128? "
-              /* Then all settle, in the same order. */
-              "k8 c8 c1 k1 c256 k256 c16 k16 c4 k4 c64 k64 c2 k2 c32 k32 c128 k128");
-  g_assert_cmpuint(f->points->len, ==, (guint64)2 * N_CASES);
+              /* Then a round of each, again and again, in the same order. */
+              ROUNDS("k8 c8 c1 k1 c256 k256 c16 k16 c4 k4 c64 k64 c2 k2 c32 k32 c128 k128"));
+  g_assert_cmpuint(f->points->len, ==, (guint64)4 * N_CASES);
   for (guint i = 0; i < f->points->len; i++)
     g_assert_cmpuint(((CsPoint *)f->points->pdata[i])->samples, ==, i + 1);
   g_assert_cmpfloat(f->fraction, ==, 1);
@@ -138,7 +141,7 @@ test_without_glances(Fixture *f, gconstpointer data)
 
   request->glances_first = FALSE;
   serve(f, request);
-  assert_text(gate_take_log(f->gate), "k2 c2 c1 k1");
+  assert_text(gate_take_log(f->gate), ROUNDS("k2 c2 c1 k1"));
   g_assert_cmpfloat(f->fraction, ==, 1);
 }
 
@@ -149,7 +152,7 @@ test_gap_is_asked_once(Fixture *f, gconstpointer data)
 
   f->gate->gap_n = 1;
   serve(f, request);
-  assert_text(gate_take_log(f->gate), "k2? c2? c1? k1? k2 c2");
+  assert_text(gate_take_log(f->gate), "k2? c2? c1? k1? " ROUNDS("k2 c2"));
   g_assert_cmpfloat(f->fraction, ==, 1);
 }
 
@@ -161,7 +164,7 @@ test_goes_idle(Fixture *f, gconstpointer data)
   serve(f, request);
   guint n_events = f->n_events;
   spin_for(150);
-  g_assert_cmpint(gate_count_asked(f->gate), ==, 4);
+  g_assert_cmpint(gate_count_asked(f->gate), ==, 8);
   g_assert_cmpuint(f->n_events, ==, n_events);
   g_assert_false(g_main_context_pending(NULL));
 }
@@ -182,7 +185,7 @@ test_latest_request_wins(Fixture *f, gconstpointer data)
   gate_permit(f->gate, UNLIMITED);
   wait_for_finish(f, last);
 
-  assert_text(gate_take_log(f->gate), "k1? c1? c2? k999? c999? k999 c999");
+  assert_text(gate_take_log(f->gate), "k1? c1? c2? k999? c999? " ROUNDS("k999 c999"));
   g_assert_cmpuint(count_points(f, 2), ==, 0);
   g_assert_cmpuint(f->finished->len, ==, 2);
   g_assert_true(g_cancellable_is_cancelled(first->cancellable));
@@ -207,7 +210,7 @@ test_free_running_bursts(Fixture *f, gconstpointer data)
     g_autoptr(CsRequest) last = request_new(f->gate, n, "1..256");
     last->epoch = burst;
     serve(f, last);
-    g_assert_cmpuint(count_points(f, n++), ==, 4);
+    g_assert_cmpuint(count_points(f, n++), ==, 8);
     g_assert_cmpfloat(f->fraction, ==, 1);
   }
 }
@@ -223,7 +226,7 @@ test_superseded_delivers_focus(Fixture *f, gconstpointer data)
   gate_permit(f->gate, UNLIMITED);
   wait_for_finish(f, new);
 
-  assert_text(gate_take_log(f->gate), "k8? c8? k9? c9? k9 c9");
+  assert_text(gate_take_log(f->gate), "k8? c8? k9? c9? " ROUNDS("k9 c9"));
   g_assert_cmpuint(count_points(f, 8), ==, 2);
 }
 
@@ -239,7 +242,7 @@ test_endless_focus_is_given_up(Fixture *f, gconstpointer data)
   wait_until(f->fraction > 0);
   serve(f, new);
 
-  assert_text(gate_take_log(f->gate), "k8? k9? c9? k9 c9");
+  assert_text(gate_take_log(f->gate), "k8? k9? c9? " ROUNDS("k9 c9"));
   g_assert_cmpuint(count_points(f, 8), ==, 0);
 }
 
@@ -261,7 +264,7 @@ test_stop(Fixture *f, gconstpointer data)
 
   /* Only what was cut short is taken again. */
   serve(f, again);
-  assert_text(gate_take_log(f->gate), "c8? k8 c8");
+  assert_text(gate_take_log(f->gate), "c8? " ROUNDS("k8 c8"));
   g_assert_false(g_ptr_array_find(f->finished, waiting, NULL));
 }
 
@@ -273,12 +276,12 @@ test_epochs(Fixture *f, gconstpointer data)
   g_autoptr(CsRequest) next_epoch = request_new(f->gate, 8, NULL);
 
   serve(f, first);
-  assert_text(gate_take_log(f->gate), "k8? c8? k8 c8");
+  assert_text(gate_take_log(f->gate), "k8? c8? " ROUNDS("k8 c8"));
   serve(f, same_epoch);
   assert_text(gate_take_log(f->gate), "");
   next_epoch->epoch = 1;
   serve(f, next_epoch);
-  assert_text(gate_take_log(f->gate), "k8? c8? k8 c8");
+  assert_text(gate_take_log(f->gate), "k8? c8? " ROUNDS("k8 c8"));
   g_assert_cmpuint(f->n_openings, ==, 1);
 }
 
@@ -296,7 +299,7 @@ test_large_host_copies_wait(Fixture *f, gconstpointer data)
 
   still->quiet_time = g_get_monotonic_time() + 20 * G_TIME_SPAN_MILLISECOND;
   serve(f, still);
-  assert_text(gate_take_log(f->gate), "c67108864? k1 c1 c67108864 k67108864");
+  assert_text(gate_take_log(f->gate), "c67108864? " ROUNDS("k1 c1 c67108864 k67108864"));
 }
 
 static void
@@ -305,27 +308,17 @@ test_continuous(Fixture *f, gconstpointer data)
   g_autoptr(CsRequest) request = request_new(f->gate, 2, "1,2");
 
   request->is_continuous = TRUE;
-  submit_and_hold(f, request, 12);
-  assert_text(gate_take_log(f->gate), "k2? c2? c1? k1? k2 c2 c1 k1 k2 c2 k2 c2 k2");
+  submit_and_hold(f, request, 28);
+  assert_text(gate_take_log(f->gate), "k2? c2? c1? k1? " ROUNDS("k2 c2 c1 k1") " " ROUNDS(
+                                          "k2 c2") " " ROUNDS("k2 c2") " k2");
   g_assert_cmpuint(f->finished->len, ==, 0);
+  /* Of the repeats, only the last round's points arrive. */
+  wait_until(f->points->len >= 20);
+  g_assert_cmpuint(((CsPoint *)f->points->pdata[19])->samples, ==, 28);
   cs_worker_stop(f->worker);
   gate_permit(f->gate, UNLIMITED);
   wait_for_finish(f, request);
   assert_text(gate_take_log(f->gate), "");
-  g_assert_cmpint(f->gate->n_may_wait, ==, 5);
-}
-
-static void
-test_only_unwatched_sweeps_may_wait(Fixture *f, gconstpointer data)
-{
-  g_autoptr(CsRequest) unwatched = request_new(f->gate, 2, NULL);
-  g_autoptr(CsRequest) watched = request_new(f->gate, 4, NULL);
-
-  unwatched->glances_first = FALSE;
-  serve(f, unwatched);
-  g_assert_cmpint(f->gate->n_may_wait, ==, 2);
-  serve(f, watched);
-  g_assert_cmpint(f->gate->n_may_wait, ==, 2);
 }
 
 static void
@@ -340,7 +333,7 @@ test_another_source(Fixture *f, gconstpointer data)
   serve(f, second);
   g_assert_cmpint(other->n_closed, ==, 1);
   g_assert_cmpuint(f->n_openings, ==, 2);
-  assert_text(gate_take_log(f->gate), "k8? c8? k8 c8");
+  assert_text(gate_take_log(f->gate), "k8? c8? " ROUNDS("k8 c8"));
 }
 
 static void
@@ -436,7 +429,6 @@ main(int argc, char **argv)
   add("/worker/epochs", test_epochs);
   add("/worker/large-host-copies-wait", test_large_host_copies_wait);
   add("/worker/continuous", test_continuous);
-  add("/worker/only-unwatched-sweeps-may-wait", test_only_unwatched_sweeps_may_wait);
   add("/worker/another-source", test_another_source);
   add("/worker/source-will-not-open", test_source_will_not_open);
   add("/worker/events-come-in-the-owners-context", test_events_come_in_the_owners_context);
