@@ -78,7 +78,8 @@ cs_gpu_serve_as_child(char **argv)
     return FALSE;
   g_variant_get(order, ORDER_TYPE, &operation, &key.n, &key.block_size, &device.index,
                 &device.max_block_size);
-  CsTrial trial = {cs_workload_find(operation), &key, &device};
+  g_strlcpy(key.operation, operation, sizeof key.operation);
+  CsTrial trial = {cs_workload_for_case(&key, NULL), &key, &device};
   if (!trial.workload || !trial.workload->is_cold)
     return FALSE;
 
@@ -92,6 +93,15 @@ cs_gpu_serve_as_child(char **argv)
 }
 
 /* In the parent */
+
+void
+cs_cold_disown(CsBuffers *buffers)
+{
+  for (guint i = 0; i < CS_MAX_BUFFERS; i++) {
+    buffers->own_host_bytes += cs_buffer_bytes(&buffers->in[i]) + cs_buffer_bytes(&buffers->out[i]);
+    buffers->in[i] = buffers->out[i] = (CsBuffer){0};
+  }
+}
 
 static gboolean
 fail(const char *cause, GError **error)

@@ -4,5 +4,8 @@
 
 #include "cs-workload.h"
 
+/* The child allocates the buffers, so here they only count towards the limits. */
+void cs_cold_disown(CsBuffers *buffers);
+
 /* The child verifies its own result. */
 gboolean cs_cold_sample(const CsTrial *trial, CsSample *sample, GError **error);

@@ -15,6 +15,7 @@ struct CsGpu {
   CsBinding *binding;
   CsPlacement placement;
   guint64 taken_bytes;
+  gboolean has_context;
   GError *loss;
   cudaStream_t stream;
   CsPool *pool;
@@ -42,7 +43,8 @@ cs_gpu_open(int index, GError **error)
 
   /* Before the context is made, so that the driver's own staging buffers are near too. */
   gpu->binding = cs_numa_bind("/", &gpu->device, &gpu->placement);
-  if (!CS_CUDA(cudaSetDevice(index), error) ||
+  gpu->has_context = CS_CUDA(cudaSetDevice(index), error);
+  if (!gpu->has_context ||
       !CS_CUDA(cudaStreamCreateWithFlags(&gpu->stream, cudaStreamNonBlocking), error))
     return NULL;
 
@@ -65,6 +67,9 @@ cs_gpu_close(CsGpu *gpu)
   g_clear_pointer(&gpu->pool, cs_pool_free);
   if (gpu->stream)
     cudaStreamDestroy(gpu->stream);
+  /* The context holds hundreds of MiB, and keeps others from a GPU in exclusive mode. */
+  if (gpu->has_context)
+    cudaDeviceReset();
   g_clear_pointer(&gpu->binding, cs_numa_unbind);
   g_clear_error(&gpu->loss);
   g_free(gpu);
@@ -116,16 +121,23 @@ run_trial(CsGpu *gpu, CsTrial *trial, CsSampleFunc on_sample, gpointer data, GEr
   return has_run;
 }
 
+static void
+declare(const CsWorkload *workload, const CsCase *key, CsBuffers *buffers)
+{
+  workload->declare(key, buffers);
+  if (workload->is_cold)
+    cs_cold_disown(buffers);
+}
+
 static gboolean
 measure(CsGpu *gpu, const CsCase *key, CsSampleFunc on_sample, gpointer data, const CsWatch *watch,
         GError **error)
 {
-  CsTrial trial = {cs_workload_find(key->operation), key, &gpu->device, watch, gpu->stream};
+  CsTrial trial = {cs_workload_for_case(key, error), key, &gpu->device, watch, gpu->stream};
 
-  g_return_val_if_fail(trial.workload != NULL && key->n > 0, FALSE);
-
-  if (!trial.workload->is_cold)
-    trial.workload->declare(key, &trial.buffers);
+  if (!trial.workload)
+    return FALSE;
+  declare(trial.workload, key, &trial.buffers);
   return cs_pool_prepare(gpu->pool, &trial.buffers, watch, error) &&
          run_trial(gpu, &trial, on_sample, data, error) &&
          cs_verifier_check(gpu->verifier, &trial.buffers, error);
@@ -134,12 +146,12 @@ measure(CsGpu *gpu, const CsCase *key, CsSampleFunc on_sample, gpointer data, co
 void
 cs_gpu_reserve(CsGpu *gpu, const CsCase *key)
 {
-  const CsWorkload *workload = cs_workload_find(key->operation);
+  const CsWorkload *workload = cs_workload_for_case(key, NULL);
   CsBuffers buffers = {0};
 
-  if (gpu->loss || !workload || workload->is_cold)
+  if (gpu->loss || !workload)
     return;
-  workload->declare(key, &buffers);
+  declare(workload, key, &buffers);
   cs_pool_reserve(gpu->pool, &buffers);
 }
 

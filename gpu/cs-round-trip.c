@@ -43,7 +43,10 @@ void
 cs_round_trip_declare_allocating(const CsCase *key, CsBuffers *buffers)
 {
   cs_round_trip_declare(key, buffers);
-  memset(buffers->out, 0, N_DEVICE_BUFFERS * sizeof(CsBuffer));
+  for (guint i = 0; i < N_DEVICE_BUFFERS; i++) {
+    buffers->own_device_bytes += cs_buffer_bytes(&buffers->out[i]);
+    buffers->out[i] = (CsBuffer){0};
+  }
 }
 
 static gboolean

@@ -6,8 +6,8 @@
 CS_WORKLOAD_FILES
 #undef X
 
-const CsWorkload *
-cs_workload_find(const char *operation)
+static const CsWorkload *
+find(const char *operation)
 {
 #define X(name) cs_##name##_workloads,
   static const CsWorkload *const tables[] = {CS_WORKLOAD_FILES};
@@ -17,6 +17,20 @@ cs_workload_find(const char *operation)
     for (const CsWorkload *workload = tables[i]; workload->operation; workload++)
       if (g_str_equal(workload->operation, operation))
         return workload;
+  return NULL;
+}
+
+const CsWorkload *
+cs_workload_for_case(const CsCase *key, GError **error)
+{
+  const CsWorkload *workload = find(key->operation);
+
+  if (workload && key->n > 0 && (key->count > 0 || !workload->needs_count))
+    return workload;
+  g_set_error(error, CS_GPU_ERROR, CS_GPU_ERROR_UNSUPPORTED,
+              workload ? _("“%s” cannot be measured with a size or a count of 0. Raise it.")
+                       : _("This CopyScope cannot measure “%s”. Update it."),
+              key->operation);
   return NULL;
 }
 

@@ -38,6 +38,8 @@ struct CsWorkload {
   /* The CPU writes the inputs in host memory before each sample, outside its time. */
   gboolean writes_sources;
 
+  gboolean needs_count; /* of rounds, pieces or threads */
+
   gsize state_size;
   gboolean (*set_up)(CsTrial *trial, GError **error); /* once the buffers are ready */
   void (*tear_down)(CsTrial *trial);                  /* also after a `set_up` that failed */
@@ -47,8 +49,8 @@ struct CsWorkload {
 };
 
 /* Each file in workloads/ defines cs_NAME_workloads[], ended by an empty entry, and is listed in
- * meson.build. Returns NULL for an unknown operation. */
-const CsWorkload *cs_workload_find(const char *operation);
+ * meson.build. Fails for an unknown operation, and for a case with nothing to do. */
+const CsWorkload *cs_workload_for_case(const CsCase *key, GError **error);
 
 /* Sets `args` from the buffers. */
 void cs_trial_bind_args(CsTrial *trial);

@@ -117,7 +117,8 @@ typedef struct CsGpu CsGpu;
 /* Returns at least one CsDeviceInfo, or NULL. The caller owns the array. */
 GArray *cs_gpu_list(GError **error);
 
-/* Until it is closed, the calling thread is bound to the GPU's NUMA node, if there is one. */
+/* Until it is closed, the calling thread is bound to the GPU's NUMA node, if there is one. Closing
+ * destroys the process's context on the GPU, so each GPU may be open only once at a time. */
 CsGpu *cs_gpu_open(int index, GError **error);
 void cs_gpu_close(CsGpu *gpu);
 const CsDeviceInfo *cs_gpu_get_info(const CsGpu *gpu);

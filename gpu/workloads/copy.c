@@ -55,7 +55,7 @@ static gboolean
 run_transposed(CsTrial *trial, GError **error)
 {
   guint block_size = trial->key->block_size;
-  guint64 blocks = cs_divide_up(trial->key->n, block_size);
+  guint64 blocks = cs_divide_up(trial->key->n, MAX(block_size, 1));
   guint64 rows = MIN((guint64)sqrt((double)blocks), CS_MAX_GRID_Y);
 
   return cs_trial_launch_2d(trial, cs_divide_up(blocks, rows) * block_size, rows, block_size, 1,

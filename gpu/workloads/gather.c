@@ -271,14 +271,14 @@ run_cpu(CsTrial *trial, GError **error)
 }
 
 #define WITH_STATE(function)                                                                       \
-  .state_size = sizeof(State), .set_up = (function), .tear_down = tear_down
+  .needs_count = TRUE, .state_size = sizeof(State), .set_up = (function), .tear_down = tear_down
 
 const CsWorkload cs_gather_workloads[] = {
-    {"gather-copy-inside", declare, run_inside, cs_kernel_gather},
+    {"gather-copy-inside", declare, run_inside, cs_kernel_gather, .needs_count = TRUE},
     {"gather-copy-hoisted", declare, run_hoisted, cs_kernel_gather, WITH_STATE(set_up_events)},
     {"gather-graph", declare, run_graph, cs_kernel_gather, WITH_STATE(set_up_graphs)},
     {"gather-overlapped", declare_double, run_overlapped, cs_kernel_gather,
      WITH_STATE(set_up_stream)},
-    {"gather-cpu", declare_on_host, run_cpu},
+    {"gather-cpu", declare_on_host, run_cpu, .needs_count = TRUE},
     {NULL},
 };

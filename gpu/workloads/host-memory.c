@@ -202,7 +202,8 @@ const CsWorkload cs_host_memory_workloads[] = {
                        PAYS_ONCE(set_up_pinned)),
     CS_BOTH_DIRECTIONS("host-zero-copy", declare_pinned, run_zero_copy, cs_kernel_copy_tuned,
                        PAYS_ONCE(set_up_pinned)),
-    CS_BOTH_DIRECTIONS("host-staged", declare_staged, run_staged, PAYS_ONCE(set_up_staged)),
+    CS_BOTH_DIRECTIONS("host-staged", declare_staged, run_staged, PAYS_ONCE(set_up_staged),
+                       .needs_count = TRUE),
     {"host-duplex", declare_duplex, run_duplex, WITH_STATE(set_up_duplex)},
     {NULL},
 };

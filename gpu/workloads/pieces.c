@@ -235,6 +235,13 @@ run_batch(CsTrial *trial, GError **error)
 
 /* A kernel that reaches into the pinned memory */
 
+static void
+declare_with_table(const CsCase *key, CsBuffers *buffers)
+{
+  declare(key, buffers);
+  buffers->own_device_bytes = 2 * sizeof(void *) * key->count;
+}
+
 static gboolean
 upload_table(CsTrial *trial, void **from, void **to, GError **error)
 {
@@ -281,8 +288,9 @@ parcel_bytes(const CsCase *key)
 static void
 declare_packed(const CsCase *key, CsBuffers *buffers)
 {
-  declare(key, buffers);
-  buffers->own_device_bytes = buffers->own_host_bytes = parcel_bytes(key);
+  declare_with_table(key, buffers);
+  buffers->own_device_bytes += parcel_bytes(key);
+  buffers->own_host_bytes = parcel_bytes(key);
 }
 
 static gboolean
@@ -346,7 +354,8 @@ run_packed(CsTrial *trial, GError **error)
 }
 
 #define WAY(name, ...)                                                                             \
-  CS_BOTH_DIRECTIONS(name, __VA_ARGS__, .state_size = sizeof(State), .tear_down = tear_down)
+  CS_BOTH_DIRECTIONS(name, __VA_ARGS__, .needs_count = TRUE, .state_size = sizeof(State),          \
+                     .tear_down = tear_down)
 
 const CsWorkload cs_pieces_workloads[] = {
     WAY("pieces-blocking", declare, run_blocking, .set_up = set_up_lists),
@@ -355,7 +364,7 @@ const CsWorkload cs_pieces_workloads[] = {
     WAY("pieces-batch", declare, run_batch, .set_up = set_up_lists),
     WAY("pieces-packed", declare_packed, run_packed, cs_kernel_move_pieces,
         .set_up = set_up_parcels, .has_one_time_cost = TRUE),
-    WAY("pieces-zero-copy", declare, run_kernel, cs_kernel_move_pieces, .set_up = set_up_table,
-        .has_one_time_cost = TRUE),
+    WAY("pieces-zero-copy", declare_with_table, run_kernel, cs_kernel_move_pieces,
+        .set_up = set_up_table, .has_one_time_cost = TRUE),
     {NULL},
 };

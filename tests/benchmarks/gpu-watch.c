@@ -79,7 +79,7 @@ resident_bytes_after_close(void)
   return bytes_after_close;
 }
 
-/* The context outlives the CsGpu that made it. */
+/* The driver keeps some memory once it has been used. */
 gint64
 gpu_weigh_context(void)
 {

@@ -4,6 +4,7 @@
 #include "support.h"
 
 #include <cuda_runtime_api.h>
+#include <math.h>
 
 static CsSample last_sample;
 
@@ -176,6 +177,63 @@ test_host_limits(void)
                "half of what is available");
 }
 
+/* These allocate for themselves, and one of them in another process. */
+static void
+test_limits_outside_the_pool(gconstpointer series)
+{
+  cs_fake_reset();
+  g_autoptr(CsGpu) gpu = cs_gpu_open(0, NULL);
+  g_autoptr(GError) on_device = NULL;
+  g_autoptr(GError) on_host = NULL;
+
+  /* 42 MiB would fit into the 48, but not into 80% of them. */
+  CsCase key = case_named("timing", series, 3320);
+  g_assert_false(cs_gpu_measure(gpu, &key, take_one, &last_sample, NULL, &on_device));
+  assert_contains(on_device->message, "80% of what is free");
+
+  cs_fake.memory_mib = G_MAXINT;
+  key = case_named("timing", series, (guint64)sqrt((double)cs_host_available_bytes() / 4));
+  g_assert_false(cs_gpu_measure(gpu, &key, take_one, &last_sample, NULL, &on_host));
+  assert_contains(on_host->message, "half of what is available");
+}
+
+static void
+assert_unsupported(CsGpu *gpu, CsCase key, const char *words)
+{
+  g_autoptr(GError) error = NULL;
+
+  cs_gpu_reserve(gpu, &key);
+  g_assert_false(cs_gpu_measure(gpu, &key, take_one, &last_sample, NULL, &error));
+  g_assert_error(error, CS_GPU_ERROR, CS_GPU_ERROR_UNSUPPORTED);
+  assert_contains(error->message, words);
+}
+
+static void
+test_senseless_cases(gconstpointer data)
+{
+  const CsExperiment *experiment = data;
+
+  cs_fake_reset();
+  g_autoptr(CsGpu) gpu = cs_gpu_open(0, NULL);
+
+  assert_unsupported(gpu, (CsCase){"teleport", 1}, "cannot measure “teleport”");
+  for (const CsSeries *series = experiment->series; series->id; series++) {
+    const CsCase usual = case_named(experiment->id, series->id, 3);
+    CsCase key = usual;
+
+    key.n = 0;
+    assert_unsupported(gpu, key, "of 0");
+    key = usual;
+    key.count = 0;
+    if (usual.count > 0)
+      assert_unsupported(gpu, key, "of 0");
+    key = usual;
+    key.block_size = 0;
+    if (usual.block_size > 0)
+      assert_unsupported(gpu, key, "not 0");
+  }
+}
+
 /* Whichever call fails, the GPU is refused with a reason or it works, and nothing is left over. */
 static void
 test_opening_fails(void)
@@ -299,10 +357,10 @@ main(int argc, char **argv)
   g_test_add_func("/faults/opening-fails", test_opening_fails);
   g_test_add_func("/faults/loss", test_loss);
   g_test_add_func("/faults/cold-start-in-exclusive-mode", test_cold_start_in_exclusive_mode);
-  for (const CsExperiment *const *experiment = cs_experiments; *experiment; experiment++) {
-    g_autofree char *path = g_strconcat("/faults/every-call-fails/", (*experiment)->id, NULL);
-
-    g_test_add_data_func(path, *experiment, test_every_call_fails);
-  }
+  g_test_add_data_func("/faults/limits/with-allocation", "with-allocation",
+                       test_limits_outside_the_pool);
+  g_test_add_data_func("/faults/limits/cold-start", "cold-start", test_limits_outside_the_pool);
+  add_for_each_experiment("/faults/senseless-cases", test_senseless_cases);
+  add_for_each_experiment("/faults/every-call-fails", test_every_call_fails);
   return g_test_run();
 }

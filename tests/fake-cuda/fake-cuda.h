@@ -34,7 +34,7 @@ typedef struct {
   int calls_on_main_thread;
   int allocations;
   int kernels_run;
-  int live_objects; /* allocations, streams and events that have not been freed */
+  int live_objects; /* the context, allocations, streams and events that have not been freed */
   guint64 copied_bytes;
 } CsFakeCounts;
 

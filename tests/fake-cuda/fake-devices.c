@@ -12,6 +12,7 @@ typedef struct {
 
 static GArray *allocations;
 static GThread *main_thread;
+static gboolean has_context;
 
 void
 cs_fake_reset(void)
@@ -139,7 +140,20 @@ cudaSetDevice(int device)
   FAKE_ENTER();
   if (cs_fake.is_taken)
     return cudaErrorDevicesUnavailable;
-  return device < cs_fake.devices ? cudaSuccess : cudaErrorInvalidDevice;
+  if (device >= cs_fake.devices)
+    return cudaErrorInvalidDevice;
+  fake_counts.live_objects += !has_context;
+  has_context = TRUE;
+  return cudaSuccess;
+}
+
+cudaError_t
+cudaDeviceReset(void)
+{
+  g_assert_true(has_context);
+  fake_counts.live_objects--;
+  has_context = FALSE;
+  return cudaSuccess;
 }
 
 cudaError_t
