@@ -11,8 +11,14 @@
 static void
 generate_pattern(guint32 *words, guint64 first, gsize count, guint64 seed)
 {
-  for (gsize i = 0; i < count; i++)
-    words[i] = cs_pattern_word(first + i, (guint32)seed);
+  for (guint64 position = first; position < first + count;) {
+    guint64 end = MIN(first + count, (position | G_MAXUINT32) + 1);
+
+    for (guint32 x = cs_pattern_count(position, (guint32)seed); position < end; position++) {
+      *words++ = cs_float_bits(x);
+      x += CS_PATTERN_STEP;
+    }
+  }
 }
 
 CsContents

@@ -18,15 +18,38 @@ typedef struct {
   guint64 argument;
 } CsContents;
 
-/* The bits of a float in [1, 2) that depends on the seed and on all 64 bits of the position. */
+/* Rises by CS_PATTERN_STEP from one position to the next, except at each multiple of 2^32. */
+#define CS_PATTERN_STEP 0x9e3779b1U
+
+static inline guint32
+cs_pattern_count(guint64 position, guint32 seed)
+{
+  return ((guint32)position + ((guint32)(position >> 32) + seed * 257 + 1) * 0x85ebca6bU) *
+         CS_PATTERN_STEP;
+}
+
+/* The bits of a float in [1, 2). */
+static inline guint32
+cs_float_bits(guint32 x)
+{
+  return 0x3f800000U | (x >> 9);
+}
+
+/* It depends on the seed and on all 64 bits of the position. It only counts in large steps, so that
+ * it can be written as fast as memory takes it. */
 static inline guint32
 cs_pattern_word(guint64 position, guint32 seed)
 {
-  guint32 x = (guint32)position + ((guint32)(position >> 32) + seed * 257 + 1) * 0x85ebca6bU;
+  return cs_float_bits(cs_pattern_count(position, seed));
+}
 
-  x *= 0x9e3779b1U;
-  x = (x ^ (x >> 15)) * 0x2c1b3c6dU;
-  return 0x3f800000U | (x >> 9);
+/* The same with no order in it, for indices. */
+static inline guint32
+cs_random_word(guint64 position, guint32 seed)
+{
+  guint32 x = cs_pattern_count(position, seed);
+
+  return cs_float_bits((x ^ (x >> 15)) * 0x2c1b3c6dU);
 }
 
 CsContents cs_contents_pattern(guint32 seed);

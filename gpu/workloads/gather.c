@@ -25,8 +25,8 @@ typedef struct {
 static guint32
 index_at(guint64 position, guint64 n)
 {
-  guint64 random = (guint64)cs_pattern_word(position, 2) << 41 |
-                   (guint64)(cs_pattern_word(position, 3) & 0x7fffff) << 18;
+  guint64 random = (guint64)cs_random_word(position, 2) << 41 |
+                   (guint64)(cs_random_word(position, 3) & 0x7fffff) << 18;
 
   return (guint32)((random >> 32) * n >> 32);
 }
