@@ -1,6 +1,7 @@
 /* An open device, and the steps that every measurement goes through. */
 #include "cs-gpu.h"
 
+#include "cs-cold.h"
 #include "cs-devices.h"
 #include "cs-host.h"
 #include "cs-numa.h"
@@ -95,9 +96,12 @@ take_samples(CsGpu *gpu, CsTrial *trial, CsSampleFunc on_sample, gpointer data, 
   if (!cs_timer_warm_up(gpu->timer, trial, error))
     return FALSE;
   do {
+    double start = cs_clock_seconds();
+
     if (!cs_watch_proceed(trial->watch, 0, error) ||
         !cs_timer_sample(gpu->timer, trial, &sample, error))
       return FALSE;
+    sample.spent_seconds = cs_clock_seconds() - start;
   } while (on_sample(&sample, data));
   return TRUE;
 }

@@ -118,10 +118,11 @@ gpu_host_lib = static_library('cs-gpu',
   dependencies: [gpu_dep, cuda_headers_dep, dependency('dl'), math_dep],
 )
 
+cudart_deps = [
+  cc.find_library('cudart_static', dirs: cuda_library_dirs),
+  cc.find_library('rt'), dependency('dl'), dependency('threads'),
+]
 gpu_backend_dep = declare_dependency(
   link_with: [gpu_host_lib, static_library('cs-kernels', kernel_objects)],
-  dependencies: [
-    cc.find_library('cudart_static', dirs: cuda_library_dirs),
-    cc.find_library('rt'), dependency('dl'), dependency('threads'),
-  ],
+  dependencies: cudart_deps,
 )

@@ -1,6 +1,7 @@
 #include "cs-comparison-text.h"
 #include "cs-csv.h"
 #include "cs-error.h"
+#include "cs-experiments.h"
 #include "cs-json.h"
 #include "cs-showing.h"
 
@@ -32,9 +33,8 @@ parse_options(char **argv, CsSetOptions *options, double *tolerance, GError **er
       {NULL},
   };
   const CsSyntax syntax = {
-      _("BASE NEW"),
-      _("Prints the ratios at the points that both files hold, and exits with 1 if NEW is slower."),
-      2, entries};
+      _("BASE NEW"), _("Says what changed between two runs, and exits with 1 if NEW is slower."), 2,
+      entries};
 
   if (!cs_set_options_parse(options, syntax, argv, error) ||
       !read_tolerance(text, tolerance, error))
@@ -66,23 +66,18 @@ load(const char *path, const CsSetOptions *options, GError **error)
 static gboolean
 check_overlap(const CsMatch *match, GError **error)
 {
-  const CsComparison *comparison = match->comparison;
+  const CsPairing *pairing = match->comparison->pairing;
 
-  if (comparison->pairs->len == 0) {
+  if (pairing->pairs->len == 0) {
     g_set_error(error, CS_ERROR, CS_ERROR_BAD_FILE, _("“%s” and “%s” have no point in common. %s"),
                 match->base->name, match->set->name,
-                comparison->n_other_timing > 0
+                pairing->n_other_timing > 0
                     ? _("Their timings differ: measure both in the same way, as with --set "
                         "timing=queued.")
                     : _("Measure both at the same sizes and settings, and give --size for "
                         "nvbandwidth."));
     return FALSE;
   }
-  if (comparison->n_only_base > 0 || comparison->n_only_new > 0)
-    cs_cli_say(_("Points that are not compared: %u only in “%s” and %u only in “%s”, of which %u "
-                 "differ just in their timing."),
-               comparison->n_only_base, match->base->name, comparison->n_only_new, match->set->name,
-               comparison->n_other_timing);
   return TRUE;
 }
 
@@ -109,7 +104,8 @@ match_sets(const GPtrArray *bases, const GPtrArray *sets, double tolerance, GErr
   for (guint i = 0; i < MAX(bases->len, sets->len); i++) {
     CsMatch match = {bases->pdata[i % bases->len], sets->pdata[i % sets->len]};
 
-    match.comparison = cs_comparison_new(match.base->run, match.set->run, tolerance);
+    match.comparison =
+        cs_comparison_new(match.base->run, match.set->run, tolerance, cs_experiments);
     g_array_append_val(matches, match);
     if (!check_overlap(&match, error))
       return NULL;
@@ -126,7 +122,9 @@ render_text(gconstpointer data, CsFormat format)
     CsDocument *document = cs_document_new(format == CS_FORMAT_MARKDOWN);
 
     for (guint i = 0; i < matches->len; i++)
-      cs_match_add_to_document(&g_array_index(matches, CsMatch, i), document);
+      cs_match_add_verdict(&g_array_index(matches, CsMatch, i), document);
+    for (guint i = 0; i < matches->len; i++)
+      cs_match_add_table(&g_array_index(matches, CsMatch, i), document);
     return cs_document_finish(document);
   }
 
@@ -142,6 +140,16 @@ render_text(gconstpointer data, CsFormat format)
   return cs_json_mend_exponents(text);
 }
 
+static void
+say_all(GPtrArray *sentences)
+{
+  for (guint i = 0; i < sentences->len; i++)
+    cs_cli_say("%s", (const char *)sentences->pdata[i]);
+  g_ptr_array_unref(sentences);
+}
+
+/* The output may be data, go to a file or have scrolled away, so what needs attention is also said.
+ */
 static CsExit
 give_verdict(const GArray *matches)
 {
@@ -149,13 +157,13 @@ give_verdict(const GArray *matches)
 
   for (guint i = 0; i < matches->len; i++) {
     const CsMatch *match = &g_array_index(matches, CsMatch, i);
-    const guint *verdicts = match->comparison->verdicts;
-    g_autofree char *summary = cs_match_sum_up(match);
+    const guint *counts = match->comparison->counts;
 
-    if (verdicts[CS_VERDICT_SLOWER] + verdicts[CS_VERDICT_FAILED] > 0) {
-      cs_cli_say("%s", summary);
+    if (counts[CS_CHANGE_SLOWER] + counts[CS_CHANGE_FAILED] > 0) {
+      say_all(cs_match_give_verdict(match));
       status = CS_EXIT_FOUND;
     }
+    say_all(cs_match_list_caveats(match));
   }
   return status;
 }

@@ -3,134 +3,202 @@
 #include <math.h>
 
 /* Quartiles show only the noise within a run. Between runs of a healthy machine, pinned copies
- * move by 7%, and pageable and duplex ones by 25%. These leave a margin over that. */
+ * move by 7%, and pageable ones by 25%. These leave a margin over that. */
 #define PINNED_DRIFT 0.08
 #define HOST_DRIFT 0.30
 
-/* The cost of a call is the host's too: this is a quarter of a usual one. */
+/* A baseline on the CPU runs at little more than half speed while its core is shared. */
+#define CPU_DRIFT 0.5
+
+/* The cost of a call moves with the host, and that of a queued operation with the stream that a
+ * process happens to get. Each counts once, and for no more than HOST_DRIFT. */
 #define CALL_DRIFT_SECONDS 2e-6
+#define QUEUE_DRIFT_SECONDS 0.4e-6
+
+/* A point that changed without its neighbours must have lost this much of its speed. */
+#define LONE_DRIFT 0.5
+
+/* Neighbours lie within this factor along x: nine sizes of the usual curve. */
+#define NEIGHBOURHOOD 4
 
 /* The last digit that bandwidthTest prints, and a little for the rounding of a CSV. */
 #define BANDWIDTH_TEST_STEP 0.101e9
 
-const char *const cs_verdict_ids[] = {"tie", "faster", "slower", "failed"};
+const char *const cs_change_ids[] = {"tie", "faster", "slower", "failed"};
 
-/* Phases are timed only where the host allocates, stages or starts up. */
 static double
-find_drift(const CsRow *row)
+find_drift(const CsPair *pair)
 {
-  CsTiming timing = row->point->timing;
+  const CsPoint *point = pair->base->point;
+  double seconds = MAX(point->seconds.median, pair->row->point->seconds.median);
+  double drift = point->key.memory == CS_MEMORY_PINNED ? PINNED_DRIFT : 0;
+  double overhead_drift =
+      point->timing == CS_TIMING_QUEUED ? QUEUE_DRIFT_SECONDS : CALL_DRIFT_SECONDS;
 
-  if (row->key.memory == CS_MEMORY_PAGEABLE || strstr(row->key.operation, "duplex") ||
-      timing == CS_TIMING_CPU || timing == CS_TIMING_UNSYNCHRONIZED || row->part_ids[0])
+  if (point->timing == CS_TIMING_CPU)
+    return CPU_DRIFT;
+  if (point->key.memory == CS_MEMORY_PAGEABLE)
     return HOST_DRIFT;
-  return row->key.memory == CS_MEMORY_PINNED ? PINNED_DRIFT : 0;
+  drift = MAX(drift, pair->series ? pair->series->drift : 0);
+  return seconds > 0 ? MAX(drift, MIN(overhead_drift / seconds, HOST_DRIFT)) : drift;
 }
 
 /* Other tools print a mean of many copies, and no count or spread. */
 static gboolean
 exceeds_noise(const CsPoint *a, const CsPoint *b, gboolean is_coarse)
 {
-  double calls = MAX(a->key.count, 1);
-
   if (is_coarse && fabs(cs_point_rate(a) - cs_point_rate(b)) <= BANDWIDTH_TEST_STEP)
-    return FALSE;
-  if (a->timing != CS_TIMING_QUEUED &&
-      fabs(a->seconds.median - b->seconds.median) <= CALL_DRIFT_SECONDS * calls)
     return FALSE;
   return a->samples == 0 || b->samples == 0 || cs_points_differ(a, b);
 }
 
-static CsPair
-judge(const CsRow *base, const CsRow *row, double tolerance, gboolean is_coarse)
+static double
+loss(double speed)
 {
-  const CsPoint *before = base->point;
-  const CsPoint *after = row->point;
-  CsPair pair = {base, row, 0, MAX(tolerance, find_drift(row)), CS_VERDICT_FAILED};
-
-  if (!cs_point_has_value(after))
-    return pair;
-  pair.speed = before->seconds.median > 0 && after->seconds.median > 0
-                   ? before->seconds.median / after->seconds.median
-                   : cs_point_rate(after) / cs_point_rate(before);
-  if (MIN(pair.speed, 1 / pair.speed) >= 1 - pair.allowance ||
-      !exceeds_noise(before, after, is_coarse))
-    pair.verdict = CS_VERDICT_TIE;
-  else
-    pair.verdict = pair.speed > 1 ? CS_VERDICT_FASTER : CS_VERDICT_SLOWER;
-  return pair;
+  return 1 - MIN(speed, 1 / speed);
 }
 
-/* A point that failed was never timed, so it goes by the timing that was asked for. */
-static GHashTable *
-index_values(const CsRun *run, gboolean as_taken)
+/* By itself, before its neighbours are asked. */
+static CsDifference
+judge_pair(const CsPair *pair, double tolerance, gboolean is_coarse)
 {
-  GHashTable *rows = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  const CsPoint *before = pair->base->point;
+  CsPoint after = *pair->row->point;
+  CsDifference difference = {pair, 0, MAX(tolerance, find_drift(pair)), CS_CHANGE_FAILED};
 
-  for (guint i = 0; i < run->rows->len; i++) {
-    CsRow *row = cs_run_row(run, i);
+  if (!cs_point_has_value(&after))
+    return difference;
 
-    if (cs_point_has_value(row->point))
-      g_hash_table_replace(
-          rows, cs_row_identify(row, as_taken ? row->point->timing : row->key.timing), row);
+  /* A size that is only near is taken at its rate. */
+  if (cs_pair_sizes_differ(pair)) {
+    double scale = (double)before->key.bytes / (double)after.key.bytes;
+
+    after.key.bytes = before->key.bytes;
+    after.seconds = (CsQuartiles){scale * after.seconds.q1, scale * after.seconds.median,
+                                  scale * after.seconds.q3};
   }
-  return rows;
+  difference.speed = before->seconds.median > 0 && after.seconds.median > 0
+                         ? before->seconds.median / after.seconds.median
+                         : cs_point_rate(&after) / cs_point_rate(before);
+  if (loss(difference.speed) <= difference.allowance || !exceeds_noise(before, &after, is_coarse))
+    difference.change = CS_CHANGE_TIE;
+  else
+    difference.change = difference.speed > 1 ? CS_CHANGE_FASTER : CS_CHANGE_SLOWER;
+  return difference;
 }
 
-static const CsRow *
-find_row(GHashTable *rows, const CsRow *row, CsTiming timing)
-{
-  g_autofree char *identity = cs_row_identify(row, timing);
-
-  return g_hash_table_lookup(rows, identity);
-}
-
+/* For two in order. */
 static gboolean
-has_any_timing(GHashTable *rows, const CsRow *row)
+are_neighbours(const CsDifference *a, const CsDifference *b)
 {
-  for (CsTiming timing = 0; timing < CS_N_TIMINGS; timing++)
-    if (find_row(rows, row, timing))
-      return TRUE;
-  return FALSE;
+  return a->pair->curve == b->pair->curve && b->pair->position <= NEIGHBOURHOOD * a->pair->position;
+}
+
+/* Makes a tie of each change that most of its neighbours do not share, unless it is very large. */
+static void
+consult_neighbours(CsDifference **sorted, guint count)
+{
+  g_autofree CsChange *alone = g_new(CsChange, count);
+  guint votes[CS_N_CHANGES] = {0};
+  guint first = 0;
+  guint end = 0;
+
+  for (guint i = 0; i < count; i++) {
+    CsDifference *own = sorted[i];
+
+    for (; end < count && are_neighbours(own, sorted[end]); end++) {
+      alone[end] = sorted[end]->change;
+      votes[alone[end]]++;
+    }
+    for (; first < i && !are_neighbours(sorted[first], own); first++)
+      votes[alone[first]]--;
+    if (own->change != CS_CHANGE_FAILED && 2 * votes[own->change] <= end - first &&
+        loss(own->speed) <= LONE_DRIFT)
+      own->change = CS_CHANGE_TIE;
+  }
+}
+
+/* Adds the stretch that begins at `first`, and returns the index after it. It runs across ties for
+ * as long as its points are neighbours. */
+static guint
+add_stretch(GArray *stretches, CsDifference **sorted, guint first, guint count)
+{
+  g_autoptr(GArray) speeds = g_array_new(FALSE, FALSE, sizeof(double));
+  CsChange change = sorted[first]->change;
+  guint last = first;
+
+  for (guint i = first; i < count && sorted[i]->pair->curve == sorted[first]->pair->curve; i++) {
+    if (sorted[i]->change == change && (i <= last + 1 || are_neighbours(sorted[last], sorted[i]))) {
+      g_array_append_val(speeds, sorted[i]->speed);
+      last = i;
+    } else if (sorted[i]->change != CS_CHANGE_TIE || !are_neighbours(sorted[last], sorted[i])) {
+      break;
+    }
+  }
+
+  CsStretch stretch = {sorted[first]->pair, sorted[last]->pair,
+                       cs_quartiles(&g_array_index(speeds, double, 0), speeds->len).median, change};
+  g_array_append_val(stretches, stretch);
+  return last + 1;
+}
+
+static int
+compare_places(gconstpointer a, gconstpointer b)
+{
+  return cs_pair_compare((*(CsDifference *const *)a)->pair, (*(CsDifference *const *)b)->pair);
+}
+
+static int
+compare_seriousness(gconstpointer a, gconstpointer b)
+{
+  const CsStretch *x = a;
+  const CsStretch *y = b;
+
+  if (x->change != y->change || x->change == CS_CHANGE_FAILED)
+    return (int)y->change - (int)x->change;
+  return (loss(y->speed) > loss(x->speed)) - (loss(y->speed) < loss(x->speed));
 }
 
 CsComparison *
-cs_comparison_new(const CsRun *base, const CsRun *run, double tolerance)
+cs_comparison_new(const CsRun *base, const CsRun *run, double tolerance,
+                  const CsExperiment *const *experiments)
 {
   CsComparison *comparison = g_new0(CsComparison, 1);
-  g_autoptr(GHashTable) taken = index_values(base, TRUE);
-  g_autoptr(GHashTable) asked = index_values(base, FALSE);
-  g_autoptr(GHashTable) matched = g_hash_table_new(NULL, NULL);
+  g_autoptr(GPtrArray) in_order = g_ptr_array_new();
   gboolean is_coarse = base->provenance.tool == CS_TOOL_BANDWIDTH_TEST ||
                        run->provenance.tool == CS_TOOL_BANDWIDTH_TEST;
 
-  comparison->pairs = g_array_new(FALSE, FALSE, sizeof(CsPair));
-  for (guint i = 0; i < run->rows->len; i++) {
-    const CsRow *row = cs_run_row(run, i);
-    gboolean has_value = cs_point_has_value(row->point);
-    const CsRow *other = has_value ? find_row(taken, row, row->point->timing)
-                                   : find_row(asked, row, row->key.timing);
+  comparison->pairing = cs_pairing_new(base, run, experiments);
+  comparison->differences = g_array_new(FALSE, FALSE, sizeof(CsDifference));
+  comparison->stretches = g_array_new(FALSE, FALSE, sizeof(CsStretch));
 
-    if (other && row->point->state != CS_POINT_GAP) {
-      CsPair pair = judge(other, row, tolerance, is_coarse);
+  guint count = comparison->pairing->pairs->len;
+  g_array_set_size(comparison->differences, count);
+  for (guint i = 0; i < count; i++) {
+    CsDifference *difference = &g_array_index(comparison->differences, CsDifference, i);
 
-      g_array_append_val(comparison->pairs, pair);
-      comparison->verdicts[pair.verdict]++;
-      g_hash_table_add(matched, (gpointer)other);
-    } else if (has_value) {
-      comparison->n_only_new++;
-      comparison->n_other_timing += has_any_timing(taken, row);
-    }
+    *difference =
+        judge_pair(&g_array_index(comparison->pairing->pairs, CsPair, i), tolerance, is_coarse);
+    g_ptr_array_add(in_order, difference);
   }
-  for (guint i = 0; i < base->rows->len; i++)
-    comparison->n_only_base += cs_point_has_value(cs_run_row(base, i)->point) &&
-                               !g_hash_table_contains(matched, cs_run_row(base, i));
+  g_ptr_array_sort(in_order, compare_places);
+
+  CsDifference **sorted = (CsDifference **)in_order->pdata;
+  consult_neighbours(sorted, count);
+  for (guint i = 0; i < count; i++)
+    comparison->counts[sorted[i]->change]++;
+  for (guint i = 0; i < count;)
+    i = sorted[i]->change == CS_CHANGE_TIE ? i + 1
+                                           : add_stretch(comparison->stretches, sorted, i, count);
+  g_array_sort(comparison->stretches, compare_seriousness);
   return comparison;
 }
 
 void
 cs_comparison_free(CsComparison *comparison)
 {
-  g_array_unref(comparison->pairs);
+  g_array_unref(comparison->stretches);
+  g_array_unref(comparison->differences);
+  cs_pairing_free(comparison->pairing);
   g_free(comparison);
 }

@@ -1,38 +1,48 @@
-/* Two runs at the points that both hold, and whether each difference is more than noise. */
+/* Two runs at the points that both hold, and where they differ by more than noise.
+ *
+ * Noise moves single points a long way, and a real change moves a stretch of them. */
 #pragma once
 
-#include "cs-run.h"
+#include "cs-pairing.h"
 
+/* From the least to the most serious. */
 typedef enum {
-  CS_VERDICT_TIE,
-  CS_VERDICT_FASTER,
-  CS_VERDICT_SLOWER,
-  CS_VERDICT_FAILED, /* the base has a value, and the new measurement failed */
-  CS_N_VERDICTS,
-} CsVerdict;
+  CS_CHANGE_TIE,
+  CS_CHANGE_FASTER,
+  CS_CHANGE_SLOWER,
+  CS_CHANGE_FAILED, /* the base has a value, and the new measurement failed */
+  CS_N_CHANGES,
+} CsChange;
 
-/* Indexed by CsVerdict. */
-extern const char *const cs_verdict_ids[];
+/* Indexed by CsChange. */
+extern const char *const cs_change_ids[];
 
 typedef struct {
-  const CsRow *base;
-  const CsRow *row;
+  const CsPair *pair;
   double speed;     /* the new over the base's; 0 for a failure */
-  double allowance; /* the share of its speed that the slower may lack in a tie */
-  CsVerdict verdict;
-} CsPair;
+  double allowance; /* the share of its speed that the slower may lack, if its neighbours do too */
+  CsChange change;
+} CsDifference;
+
+/* Neighbouring points of one curve that changed in the same way. */
+typedef struct {
+  const CsPair *first;
+  const CsPair *last;
+  double speed; /* their median */
+  CsChange change;
+} CsStretch;
 
 /* It borrows the runs' rows. */
 typedef struct {
-  GArray *pairs; /* of CsPair, in the new run's order */
-  guint verdicts[CS_N_VERDICTS];
-  guint n_only_base; /* points with a value that the other run has no value for */
-  guint n_only_new;
-  guint n_other_timing; /* those of the latter that the base holds with another timing */
+  CsPairing *pairing;
+  GArray *differences; /* of CsDifference, one for each pair */
+  GArray *stretches;   /* of CsStretch, the most serious first; none for ties */
+  guint counts[CS_N_CHANGES];
 } CsComparison;
 
-/* `tolerance` is a share, such as 0.05. */
-CsComparison *cs_comparison_new(const CsRun *base, const CsRun *run, double tolerance);
+/* `tolerance` is a share, such as 0.05. `experiments` ends with NULL. */
+CsComparison *cs_comparison_new(const CsRun *base, const CsRun *run, double tolerance,
+                                const CsExperiment *const *experiments);
 void cs_comparison_free(CsComparison *comparison);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CsComparison, cs_comparison_free)

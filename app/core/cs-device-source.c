@@ -23,7 +23,7 @@ device_open(CsSource *source, CsProvenance *provenance, GError **error)
 static gboolean
 take_sample(const CsSample *sample, gpointer sampler)
 {
-  return cs_sampler_add(sampler, sample, (double)g_get_monotonic_time() / G_USEC_PER_SEC);
+  return cs_sampler_add(sampler, sample);
 }
 
 static CsPoint *

@@ -51,6 +51,15 @@ cs_experiment_make_case(const CsExperiment *experiment, guint series, const CsVa
   return key;
 }
 
+guint
+cs_experiment_find_role(const CsExperiment *experiment, CsRole role)
+{
+  for (guint i = 0; i < CS_MAX_SERIES; i++)
+    if (experiment->series[i].role == role)
+      return i;
+  g_return_val_if_reached(0);
+}
+
 gboolean
 cs_experiment_series_uses(const CsExperiment *experiment, guint series, guint param)
 {

@@ -33,6 +33,17 @@ typedef enum {
   CS_COUNT_CHOSEN,  /* either, as the user chooses */
 } CsCounting;
 
+/* The plain copies, which other tools and programs make too. */
+typedef enum {
+  CS_ROLE_NONE,
+  CS_ROLE_H2D_PINNED,
+  CS_ROLE_H2D_PINNED_WRITTEN,
+  CS_ROLE_H2D_PAGEABLE,
+  CS_ROLE_D2H_PINNED,
+  CS_ROLE_D2H_PAGEABLE,
+  CS_ROLE_D2D,
+} CsRole;
+
 typedef struct {
   const char *id;
   const char *label;
@@ -41,6 +52,9 @@ typedef struct {
   CsCounting counting;
   gboolean is_dashed;
   CsChoice parts[CS_MAX_PARTS]; /* the phases that its workload times, or its one-time cost */
+  CsRole role;
+  double drift; /* how much speed it can lose between runs, if more than its memory explains */
+  gboolean is_recent; /* a released file can lack it, and then it is left out, not a gap */
 } CsSeries;
 
 typedef enum {
@@ -116,6 +130,9 @@ guint cs_experiment_count_panels(const CsExperiment *experiment);
 CsValues cs_experiment_initial_values(const CsExperiment *experiment);
 CsCase cs_experiment_make_case(const CsExperiment *experiment, guint series,
                                const CsValues *values);
+
+/* The index of the series that has the role. The experiment must have one. */
+guint cs_experiment_find_role(const CsExperiment *experiment, CsRole role);
 
 /* Whether the parameter makes a difference to the series. */
 gboolean cs_experiment_series_uses(const CsExperiment *experiment, guint series, guint param);

@@ -62,3 +62,20 @@ cs_fit_overhead(const CsFitPoint *points, gsize count, CsFit *fit)
   }
   return TRUE;
 }
+
+double
+cs_fit_interpolate(const CsFitPoint *points, gsize count, double bytes)
+{
+  const CsFitPoint *above = points;
+
+  while (above < points + count - 1 && above->bytes < bytes)
+    above++;
+  if (above->bytes < bytes)
+    return above->seconds * bytes / above->bytes;
+  if (above == points)
+    return above->seconds;
+
+  const CsFitPoint *below = above - 1;
+  return below->seconds +
+         (above->seconds - below->seconds) * (bytes - below->bytes) / (above->bytes - below->bytes);
+}

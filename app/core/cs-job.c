@@ -15,6 +15,10 @@
 /* Reserving cannot be stopped, so it stays short. */
 #define MAX_RESERVED_BYTES ((guint64)256 << 20)
 
+/* A list in ascending order is gone through this many times in a round, so that neighbouring sizes
+ * do not share a slow spell. The window's lists are in such an order already. */
+#define PASSES 3
+
 #define PROGRESS_INTERVAL (50 * G_TIME_SPAN_MILLISECOND)
 
 /* Painting slows the calls that are being timed. So Continuous delivers all its points at once,
@@ -156,7 +160,7 @@ reserve_ahead(const State *state, const GArray *cases, guint first)
   const CsCase *largest = key;
 
   if (!source->class->reserve || state->request->glances_first ||
-      (first > 0 && are_alike(key - 1, key)))
+      (first >= PASSES && are_alike(key - PASSES, key)))
     return;
   for (const CsCase *next = key; next < end && are_alike(next, key); next++)
     if (next->bytes > largest->bytes && next->bytes <= MAX_RESERVED_BYTES)
@@ -167,11 +171,11 @@ reserve_ahead(const State *state, const GArray *cases, guint first)
 
 /* Returns whether a case was put off. */
 static gboolean
-answer_those_ready(State *state, const GArray *cases, guint level)
+answer_pass(State *state, const GArray *cases, guint first, guint stride, guint level)
 {
   gboolean put_off = FALSE;
 
-  for (guint i = 0; i < cases->len && goes_on(state); i++) {
+  for (guint i = first; i < cases->len && goes_on(state); i += stride) {
     const CsCase *key = &g_array_index(cases, CsCase, i);
 
     if (progress_of(state, key)->level >= level)
@@ -192,8 +196,11 @@ answer_those_ready(State *state, const GArray *cases, guint level)
 static void
 raise_to(State *state, const GArray *cases, guint level)
 {
-  while (answer_those_ready(state, cases, level))
-    state->job->sleep_until(state->request->quiet_time, state->job->data);
+  guint passes = state->request->glances_first ? 1 : PASSES;
+
+  for (guint pass = 0; pass < passes; pass++)
+    while (answer_pass(state, cases, pass, passes, level))
+      state->job->sleep_until(state->request->quiet_time, state->job->data);
 }
 
 static void
@@ -245,7 +252,7 @@ cs_job_run(const CsJob *job)
 
   if (request->glances_first) {
     state.has_grace = TRUE;
-    answer_those_ready(&state, request->focus, GLANCED);
+    answer_pass(&state, request->focus, 0, 1, GLANCED);
     state.has_grace = FALSE;
     raise_to(&state, request->focus, GLANCED);
     raise_to(&state, request->cases, GLANCED);

@@ -11,10 +11,10 @@ const CsChoice cs_method[] = {
                 "the whole batch is queued. This is what the hardware sustains. Pageable copies "
                 "cannot be gated, and are timed with ungated events instead.")},
     {.label = N_("Points"),
-     .help =
-         N_("Each point is the median of its samples, and bands and whiskers show the quartiles. "
-            "Context creation, allocation, pinning and warm-up are not timed, except where "
-            "they are the subject. A difference within the noise is called a tie.")},
+     .help = N_("Each point is the median of samples taken in rounds spread over the run, and "
+                "bands and whiskers show the quartiles. "
+                "Context creation, allocation, pinning and warm-up are not timed, except where "
+                "they are the subject. A difference within the noise is called a tie.")},
     {.label = N_("Verification"),
      .help = N_("Sources depend on position and destinations are poisoned first. Every result is "
                 "checked against the CPU outside the timed span, and a point that fails is not "

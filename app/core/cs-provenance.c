@@ -30,7 +30,8 @@ cs_provenance_init(CsProvenance *provenance, const CsDeviceInfo *device)
   g_autoptr(GDateTime) now = g_date_time_new_now_utc();
   g_autofree char *date = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
 
-  *provenance = (CsProvenance){.device = *device, .program_version = CS_VERSION};
+  *provenance = (CsProvenance){
+      .device = *device, .program_version = CS_VERSION, .method_revision = CS_METHOD_REVISION};
   g_strlcpy(provenance->date, date, sizeof provenance->date);
   read_cpu_name(provenance->cpu, sizeof provenance->cpu);
 }

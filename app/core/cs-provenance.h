@@ -11,11 +11,16 @@ typedef enum {
   CS_TOOL_NSYS,
 } CsTool;
 
+/* Raise it with every change to how figures are taken that can move them, and list the change in
+ * docs/method.md. */
+#define CS_METHOD_REVISION 2
+
 typedef struct {
   gboolean is_recorded; /* replayed from a file, and so not measured here and now */
   CsDeviceInfo device;
   char cpu[128];
   char program_version[32];
+  int method_revision; /* 0 where it is unknown, as for other tools and CSV */
   CsPlacement placement;
   CsHealth health;
   char date[32]; /* ISO 8601, UTC; empty for what was imported */

@@ -203,19 +203,27 @@ cs_reading_find_fastest(const CsReading *reading, guint mask, guint *series)
   return isfinite(least);
 }
 
-gboolean
-cs_reading_fit(const CsReading *reading, guint series, CsFit *fit)
+GArray *
+cs_reading_collect(const CsReading *reading, guint series)
 {
-  g_autofree CsFitPoint *points = g_new(CsFitPoint, reading->xs->len);
-  gsize count = 0;
+  GArray *points = g_array_sized_new(FALSE, FALSE, sizeof(CsFitPoint), reading->xs->len);
 
   for (guint i = 0; i < reading->xs->len; i++) {
     const CsPoint *point = cs_reading_point_at(reading, series, cs_numbers_at(reading->xs, i));
 
     if (cs_point_has_value(point))
-      points[count++] = (CsFitPoint){(double)point->key.bytes, point->seconds.median};
+      g_array_append_vals(points, &(CsFitPoint){(double)point->key.bytes, point->seconds.median},
+                          1);
   }
-  return cs_fit_overhead(points, count, fit);
+  return points;
+}
+
+gboolean
+cs_reading_fit(const CsReading *reading, guint series, CsFit *fit)
+{
+  g_autoptr(GArray) points = cs_reading_collect(reading, series);
+
+  return cs_fit_overhead((const CsFitPoint *)points->data, points->len, fit);
 }
 
 CsTiming

@@ -159,6 +159,22 @@ cs_run_has_experiment(const CsRun *run, const CsExperiment *experiment)
   return FALSE;
 }
 
+guint
+cs_run_lacks_recent(const CsRun *run, const CsExperiment *experiment)
+{
+  guint lacked = 0;
+
+  for (guint series = 0; series < CS_MAX_SERIES; series++) {
+    gboolean is_lacked = experiment->series[series].is_recent;
+
+    for (guint i = 0; is_lacked && i < run->rows->len; i++)
+      is_lacked = !g_str_equal(cs_run_row(run, i)->series, experiment->series[series].id) ||
+                  !g_str_equal(cs_run_row(run, i)->experiment, experiment->id);
+    lacked |= is_lacked ? CS_BIT(series) : 0;
+  }
+  return lacked;
+}
+
 double
 cs_run_total_seconds(const CsRun *run)
 {

@@ -73,6 +73,9 @@ const GPtrArray *cs_run_find_series(CsRun *run, const char *experiment, const ch
 gboolean cs_run_has_values(const CsRun *run);
 gboolean cs_run_has_experiment(const CsRun *run, const CsExperiment *experiment);
 
+/* The mask of the experiment's recent series that it lacks. */
+guint cs_run_lacks_recent(const CsRun *run, const CsExperiment *experiment);
+
 /* Of all the samples of all its points. */
 double cs_run_total_seconds(const CsRun *run);
 

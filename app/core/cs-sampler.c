@@ -48,10 +48,11 @@ void
 cs_sampler_begin_round(CsSampler *sampler)
 {
   g_array_set_size(sampler->samples, sampler->n_finished);
+  sampler->spent_seconds = 0;
 }
 
 gboolean
-cs_sampler_add(CsSampler *sampler, const CsSample *sample, double now_seconds)
+cs_sampler_add(CsSampler *sampler, const CsSample *sample)
 {
   const Rule *rule = &rules[sampler->quality];
   GArray *samples = sampler->samples;
@@ -60,13 +61,13 @@ cs_sampler_add(CsSampler *sampler, const CsSample *sample, double now_seconds)
   if (samples->len > 0 && g_array_index(samples, CsSample, 0).timing != sample->timing) {
     g_array_set_size(samples, 0);
     sampler->n_finished = 0;
+    sampler->spent_seconds = 0;
   }
-  if (samples->len == sampler->n_finished)
-    sampler->start_seconds = now_seconds - sample->seconds;
+  sampler->spent_seconds += sample->spent_seconds;
   g_array_append_vals(samples, sample, 1);
 
   guint count = samples->len - sampler->n_finished;
-  double seconds = now_seconds - sampler->start_seconds;
+  double seconds = sampler->spent_seconds;
   if (sampler->round_size > 0)
     return count < sampler->round_size;
   return count < rule->most_samples && seconds < rule->most_seconds &&

@@ -21,10 +21,10 @@ guint cs_quality_count_rounds(CsQuality quality, double seconds);
 
 typedef struct {
   CsQuality quality;
-  GArray *samples;  /* of CsSample */
-  guint n_finished; /* those of them whose rounds have ended */
-  guint round_size; /* 0 until the first round has decided it */
-  double start_seconds;
+  GArray *samples;      /* of CsSample */
+  guint n_finished;     /* those of them whose rounds have ended */
+  guint round_size;     /* 0 until the first round has decided it */
+  double spent_seconds; /* on the current round */
 } CsSampler;
 
 CsSampler *cs_sampler_new(CsQuality quality);
@@ -33,8 +33,8 @@ void cs_sampler_free(CsSampler *sampler);
 /* Forgets the samples of a round that did not end. */
 void cs_sampler_begin_round(CsSampler *sampler);
 
-/* Adds a sample that ended at a monotonic time, and returns whether the round wants another. */
-gboolean cs_sampler_add(CsSampler *sampler, const CsSample *sample, double now_seconds);
+/* Returns whether the round wants another. */
+gboolean cs_sampler_add(CsSampler *sampler, const CsSample *sample);
 
 /* Returns a new point from all the rounds so far. */
 CsPoint *cs_sampler_end_round(CsSampler *sampler, const CsCase *key);

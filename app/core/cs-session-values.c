@@ -30,6 +30,9 @@ make_stops(CsSession *self, const CsExperiment *experiment, guint param)
 void
 cs_session_update_stops(CsSession *self)
 {
+  const CsRun *recording = cs_session_get_recording(self);
+
+  self->reading.left_out = recording ? cs_run_lacks_recent(recording, self->reading.experiment) : 0;
   for (guint i = 0; i < cs_experiment_count_params(self->reading.experiment); i++) {
     g_clear_pointer(&self->stops[i], g_array_unref);
     self->stops[i] = make_stops(self, self->reading.experiment, i);
@@ -77,6 +80,7 @@ cs_session_read(CsSession *self, const CsExperiment *const *experiments)
     if (recording && !cs_run_has_experiment(recording, *experiments))
       continue;
     reading.experiment = *experiments;
+    reading.left_out = recording ? cs_run_lacks_recent(recording, *experiments) : 0;
     reading.values = cs_session_values_of(self, *experiments);
     for (guint i = 0; i < cs_experiment_count_params(*experiments); i++) {
       g_autoptr(GArray) stops = make_stops(self, *experiments, i);

@@ -46,6 +46,10 @@ unset_values(const CsExperiment *experiment, guint index, const CsRun *recording
 void
 cs_sweep_complete(CsSweep *sweep, const CsRun *recording, gboolean every_step)
 {
+  guint lacked = recording ? cs_run_lacks_recent(recording, sweep->experiment) : 0;
+
+  if (sweep->series & ~lacked)
+    sweep->series &= ~lacked;
   for (guint i = 0; i < cs_experiment_count_params(sweep->experiment); i++)
     if (!sweep->values[i])
       sweep->values[i] = unset_values(sweep->experiment, i, recording, every_step);

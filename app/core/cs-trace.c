@@ -27,7 +27,8 @@ typedef struct {
   double bytes;
   double merging_saves_seconds;
   double pinning_saves_seconds;
-  guint heaviest; /* the fitted series that takes the most time */
+  gboolean is_pinning_flattered; /* by a curve whose source never changes */
+  guint heaviest;                /* the fitted series that takes the most time */
   double heaviest_seconds;
 } Totals;
 
@@ -37,21 +38,26 @@ cs_reference_is_trace(const CsReference *reference)
   return reference->run->provenance.tool == CS_TOOL_NSYS;
 }
 
-static gboolean
-fit_reference(const CsReference *reference, const CsReading *reading, guint series, Curve *curve)
+/* A new array of CsFitPoint, from a reference or else from the reading itself. */
+static GArray *
+collect(const CsReading *reading, const CsReference *reference, guint series, CsTiming *timing)
 {
+  *timing = cs_reading_timing(reading, series);
+  if (!reference)
+    return cs_reading_collect(reading, series);
+
   g_autoptr(GPtrArray) rows = cs_reference_find_curve(reference, reading, series);
-  g_autofree CsFitPoint *points = g_new(CsFitPoint, rows->len);
-  gsize count = 0;
+  GArray *points = g_array_new(FALSE, FALSE, sizeof(CsFitPoint));
 
   for (guint i = 0; i < rows->len; i++) {
     const CsPoint *point = ((const CsRow *)rows->pdata[i])->point;
 
     if (cs_point_has_value(point) && point->key.bytes > 0)
-      points[count++] = (CsFitPoint){(double)point->key.bytes, point->seconds.median};
-    curve->timings[series] = point->timing;
+      g_array_append_vals(points, &(CsFitPoint){(double)point->key.bytes, point->seconds.median},
+                          1);
+    *timing = point->timing;
   }
-  return cs_fit_overhead(points, count, &curve->fits[series]);
+  return points;
 }
 
 static Curve
@@ -60,9 +66,9 @@ fit_curve(const CsReading *reading, const CsReference *reference)
   Curve curve = {reference};
 
   for (guint i = 0; i < cs_experiment_count_series(reading->experiment); i++) {
-    curve.timings[i] = cs_reading_timing(reading, i);
-    if (reference ? fit_reference(reference, reading, i, &curve)
-                  : cs_reading_fit(reading, i, &curve.fits[i]))
+    g_autoptr(GArray) points = collect(reading, reference, i, &curve.timings[i]);
+
+    if (cs_fit_overhead((const CsFitPoint *)points->data, points->len, &curve.fits[i]))
       curve.fitted |= CS_BIT(i);
   }
   return curve;
@@ -82,16 +88,20 @@ choose_curve(const CsReading *reading)
   return curve;
 }
 
-/* The fit of the same copy from pinned memory, or NULL. */
-static const CsFit *
-find_pinned_fit(const CsExperiment *experiment, const Curve *curve, guint series)
+/* The series that a program's pageable copies would follow once pinned, if it has a whole curve. A
+ * program has usually just written what it sends. */
+static gboolean
+find_pinned(const CsExperiment *experiment, const Curve *curve, guint series, guint *pinned)
 {
-  for (guint i = 0; i < cs_experiment_count_series(experiment); i++)
-    if (curve->fitted & CS_BIT(i) && experiment->series[i].base.memory == CS_MEMORY_PINNED &&
-        g_str_equal(experiment->series[i].base.operation,
-                    experiment->series[series].base.operation))
-      return &curve->fits[i];
-  return NULL;
+  CsRole role = experiment->series[series].role;
+
+  if (role != CS_ROLE_H2D_PAGEABLE && role != CS_ROLE_D2H_PAGEABLE)
+    return FALSE;
+  *pinned = cs_experiment_find_role(
+      experiment, role == CS_ROLE_H2D_PAGEABLE ? CS_ROLE_H2D_PINNED_WRITTEN : CS_ROLE_D2H_PINNED);
+  if (role == CS_ROLE_H2D_PAGEABLE && !(curve->fitted & CS_BIT(*pinned)))
+    *pinned = cs_experiment_find_role(experiment, CS_ROLE_H2D_PINNED);
+  return (curve->fitted & CS_BIT(*pinned)) != 0;
 }
 
 static void
@@ -102,7 +112,7 @@ count(Share *share, const CsPoint *point)
 }
 
 static void
-add_point(Totals *totals, const CsPoint *point, const CsFit *fit, const CsFit *pinned)
+add_point(Totals *totals, const CsPoint *point, const CsFit *fit, const GArray *pinned)
 {
   double seconds = cs_point_total_seconds(point);
   double bytes = (double)point->key.bytes * point->samples;
@@ -119,22 +129,30 @@ add_point(Totals *totals, const CsPoint *point, const CsFit *fit, const CsFit *p
     return;
   count(&totals->pageable, point);
   if (pinned)
-    totals->pinning_saves_seconds += MAX(
-        seconds - point->samples * pinned->overhead_seconds - bytes / pinned->bytes_per_second, 0);
+    totals->pinning_saves_seconds +=
+        MAX(seconds - point->samples * cs_fit_interpolate((const CsFitPoint *)pinned->data,
+                                                          pinned->len, (double)point->key.bytes),
+            0);
 }
 
 static Totals
-add_up(const CsReference *trace, const CsExperiment *experiment, const Curve *curve)
+add_up(const CsReference *trace, const CsReading *reading, const Curve *curve)
 {
+  const CsExperiment *experiment = reading->experiment;
   Totals totals = {0};
 
   for (guint series = 0; series < cs_experiment_count_series(experiment); series++) {
     const GPtrArray *rows =
         cs_run_find_series(trace->run, experiment->id, experiment->series[series].id);
     const CsFit *fit = curve->fitted & CS_BIT(series) ? &curve->fits[series] : NULL;
-    const CsFit *pinned = find_pinned_fit(experiment, curve, series);
+    g_autoptr(GArray) pinned = NULL;
     double before = totals.all.seconds;
+    guint twin = 0;
 
+    if (rows && find_pinned(experiment, curve, series, &twin)) {
+      pinned = collect(reading, curve->reference, twin, &(CsTiming){0});
+      totals.is_pinning_flattered |= experiment->series[twin].role == CS_ROLE_H2D_PINNED;
+    }
     for (guint i = 0; rows && i < rows->len; i++)
       if (cs_point_has_value(((const CsRow *)rows->pdata[i])->point))
         add_point(&totals, ((const CsRow *)rows->pdata[i])->point, fit, pinned);
@@ -201,10 +219,14 @@ explain_savings(const Totals *totals, CsExplanation *explanation)
                        cs_keep(t, cs_format_count(totals->small.count)),
                        cs_keep(t, cs_format_seconds(merging)), percent(t, merging, totals));
   if (pinning >= LEAST_SAVING * totals->all.seconds)
-    cs_explanation_add(explanation,
-                       _("Estimate: pinned memory would save about %s (%s), before the cost of "
-                         "pinning it."),
-                       cs_keep(t, cs_format_seconds(pinning)), percent(t, pinning, totals));
+    cs_explanation_add(
+        explanation,
+        totals->is_pinning_flattered
+            ? _("Estimate: pinned memory would save at most %s (%s). Data that was just written "
+                "gains less, which this curve does not show.")
+            : _("Estimate: pinned memory would save about %s (%s), before the cost of "
+                "pinning it."),
+        cs_keep(t, cs_format_seconds(pinning)), percent(t, pinning, totals));
 }
 
 static void
@@ -246,7 +268,7 @@ void
 cs_trace_explain(const CsReference *trace, const CsReading *reading, CsExplanation *explanation)
 {
   Curve curve = choose_curve(reading);
-  Totals totals = add_up(trace, reading->experiment, &curve);
+  Totals totals = add_up(trace, reading, &curve);
 
   if (totals.all.seconds == 0)
     return;

@@ -17,6 +17,9 @@ const CsExperiment *cs_experiments_find(const char *id, GError **error);
 
 /* clang-format off */
 
+/* For a series on pinned memory whose time is mostly the CPU's, in making calls or packing. */
+#define CS_CPU_BOUND .drift = 0.2
+
 /* Threads in a one-dimensional block. Further members may follow the help. */
 #define CS_BLOCK_SIZE_PARAM(...) { \
   .id = "block-size", .label = N_("Block size"), .initial = 256, .min = 32, .max = 1024, \

@@ -89,7 +89,7 @@ cs_describe_crossing(const CsReading *reading, guint series)
 double
 cs_overhead_share(const CsFit *fit, const CsPoint *point)
 {
-  return fit->half_speed_bytes / (fit->half_speed_bytes + (double)point->key.bytes);
+  return MIN(fit->overhead_seconds / point->seconds.median, 1);
 }
 
 CsTable *

@@ -26,7 +26,7 @@ char *cs_describe_contest(const CsReading *reading, guint a, guint b);
 /* The x from which the series beats the baseline, or that it never does. */
 char *cs_describe_crossing(const CsReading *reading, guint series);
 
-/* Of the model's time at the point's size, so that noise cannot make it rise with the size. */
+/* Of the point's own time, so that it agrees with the figures that are shown beside it. */
 double cs_overhead_share(const CsFit *fit, const CsPoint *point);
 
 /* A table of the phases of a series that has a value, with their times and shares. */

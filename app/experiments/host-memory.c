@@ -115,7 +115,8 @@ const CsExperiment cs_host_memory_experiment = {
     [ZERO_COPY] = {"zero-copy", N_("Zero-copy"), {"host-zero-copy"}, CS_HUE_PURPLE,
                    CS_ONE_TIME_COST},
     [STAGED] = {"staged", N_("Staged"), {"host-staged"}, CS_HUE_GREEN, CS_ONE_TIME_COST},
-    [DUPLEX] = {"duplex", N_("Both ways at once"), {"host-duplex"}, CS_HUE_GREY, .is_dashed = TRUE},
+    [DUPLEX] = {"duplex", N_("Both ways at once"), {"host-duplex"}, CS_HUE_GREY, .is_dashed = TRUE,
+                .drift = 0.3},
   },
   .panels = {
     {N_("Throughput"), CS_QUANTITY_RATE, ONE_WAY_SERIES | CS_BIT(DUPLEX), CS_GUIDE_LINK_PEAK,

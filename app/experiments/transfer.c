@@ -12,6 +12,7 @@ enum {
 
 enum {
   H2D_PINNED,
+  H2D_WRITTEN,
   D2H_PINNED,
   H2D_PAGEABLE,
   D2H_PAGEABLE,
@@ -21,7 +22,8 @@ enum {
 };
 
 #define HOST_SERIES                                                                                \
-  (CS_BIT(H2D_PINNED) | CS_BIT(D2H_PINNED) | CS_BIT(H2D_PAGEABLE) | CS_BIT(D2H_PAGEABLE))
+  (CS_BIT(H2D_PINNED) | CS_BIT(H2D_WRITTEN) | CS_BIT(D2H_PINNED) | CS_BIT(H2D_PAGEABLE) |          \
+   CS_BIT(D2H_PAGEABLE))
 #define DEVICE_SERIES (CS_BIT(D2D) | CS_BIT(D2D_KERNEL) | CS_BIT(D2D_TUNED))
 
 static const CsChoice timings[] = {
@@ -100,10 +102,32 @@ explain_overhead(const CsReading *reading, CsExplanation *explanation)
 }
 
 static void
+explain_writing(const CsReading *reading, CsExplanation *explanation)
+{
+  g_autoptr(CsTexts) t = cs_texts_new();
+  const CsPoint *unchanged = cs_reading_point(reading, H2D_PINNED);
+  const CsPoint *written = cs_reading_point(reading, H2D_WRITTEN);
+
+  if (!cs_reading_wins_at(reading, H2D_PINNED, H2D_WRITTEN, reading->values.of[N]))
+    return;
+  if (written->key.timing == CS_TIMING_QUEUED)
+    cs_explanation_add(explanation,
+                       _("Data that was just written is slower to send, and its copies are timed "
+                         "one by one. Choose “Per call” to time all series alike."));
+  else
+    cs_explanation_add(
+        explanation,
+        _("Pinned data that was just written takes %s longer to send, because the GPU must fetch "
+          "it from the CPU’s cache."),
+        cs_keep(t, cs_format_percent(written->seconds.median / unchanged->seconds.median - 1)));
+}
+
+/* A program has usually just written what it sends, so that is what it gains from pinning. */
+static void
 explain_pinning(const CsReading *reading, CsExplanation *explanation)
 {
   g_autoptr(CsTexts) t = cs_texts_new();
-  const CsPoint *pinned = cs_reading_point(reading, H2D_PINNED);
+  const CsPoint *pinned = cs_reading_point(reading, H2D_WRITTEN);
   const CsPoint *pageable = cs_reading_point(reading, H2D_PAGEABLE);
 
   if (!cs_point_has_value(pinned) || !cs_point_has_value(pageable))
@@ -111,19 +135,21 @@ explain_pinning(const CsReading *reading, CsExplanation *explanation)
 
   const char *size = cs_keep(t, cs_format_bytes((double)pinned->key.bytes));
   double ratio = pageable->seconds.median / pinned->seconds.median;
-  if (!cs_points_differ(pinned, pageable))
-    cs_explanation_add(explanation, _("At %s, pinned and pageable memory tie."), size);
+  if (pinned->timing != pageable->timing)
+    cs_explanation_add(explanation, _("Only pinned copies can be queued in advance. Choose “Per "
+                                      "call” to see what pinning gains."));
+  else if (!cs_points_differ(pinned, pageable))
+    cs_explanation_add(explanation,
+                       _("For %s that was just written, pinned and pageable memory tie."), size);
   else if (ratio > 1)
     cs_explanation_add(explanation,
-                       _("At %s, the same copy from pageable memory takes %s times as long."), size,
-                       cs_keep(t, cs_format_number(ratio)));
+                       _("For %s that was just written, pinned memory is %s times as fast as "
+                         "pageable memory."),
+                       size, cs_keep(t, cs_format_number(ratio)));
   else
-    cs_explanation_add(explanation,
-                       _("At %s, the copy from pageable memory is the quicker one, by %s."), size,
-                       cs_keep(t, cs_format_percent(1 - ratio)));
-  if (pinned->timing != pageable->timing)
-    cs_explanation_add(explanation, _("Only the pinned copy can be queued in advance. Choose "
-                                      "“Per call” to time both alike."));
+    cs_explanation_add(
+        explanation, _("For %s that was just written, pageable memory is the quicker one, by %s."),
+        size, cs_keep(t, cs_format_percent(1 - ratio)));
 }
 
 static void
@@ -153,6 +179,7 @@ explain(const CsReading *reading, CsExplanation *explanation)
 {
   tabulate_fits(reading, explanation);
   explain_overhead(reading, explanation);
+  explain_writing(reading, explanation);
   explain_pinning(reading, explanation);
   explain_misfit(reading, explanation);
 }
@@ -176,15 +203,21 @@ const CsExperiment cs_transfer_experiment = {
     },
   },
   .series = {
-    [H2D_PINNED] = {"h2d-pinned", N_("H2D pinned"),
-                    {"copy-h2d", .memory = CS_MEMORY_PINNED}, CS_HUE_BLUE},
-    [D2H_PINNED] = {"d2h-pinned", N_("D2H pinned"),
-                    {"copy-d2h", .memory = CS_MEMORY_PINNED}, CS_HUE_ORANGE},
+    [H2D_PINNED] = {"h2d-pinned", N_("H2D pinned"), {"copy-h2d", .memory = CS_MEMORY_PINNED},
+                    CS_HUE_BLUE, .role = CS_ROLE_H2D_PINNED},
+    [H2D_WRITTEN] = {"h2d-pinned-written", N_("H2D just written"),
+                     {"copy-h2d-written", .memory = CS_MEMORY_PINNED}, CS_HUE_SKY,
+                     .role = CS_ROLE_H2D_PINNED_WRITTEN, .is_recent = TRUE},
+    [D2H_PINNED] = {"d2h-pinned", N_("D2H pinned"), {"copy-d2h", .memory = CS_MEMORY_PINNED},
+                    CS_HUE_ORANGE, .role = CS_ROLE_D2H_PINNED},
     [H2D_PAGEABLE] = {"h2d-pageable", N_("H2D pageable"),
-                      {"copy-h2d", .memory = CS_MEMORY_PAGEABLE}, CS_HUE_BLUE, .is_dashed = TRUE},
+                      {"copy-h2d", .memory = CS_MEMORY_PAGEABLE}, CS_HUE_BLUE, .is_dashed = TRUE,
+                      .role = CS_ROLE_H2D_PAGEABLE},
     [D2H_PAGEABLE] = {"d2h-pageable", N_("D2H pageable"),
-                      {"copy-d2h", .memory = CS_MEMORY_PAGEABLE}, CS_HUE_ORANGE, .is_dashed = TRUE},
-    [D2D] = {"d2d", N_("D2D cudaMemcpy"), {"copy-d2d"}, CS_HUE_GREEN, CS_COUNT_CHOSEN},
+                      {"copy-d2h", .memory = CS_MEMORY_PAGEABLE}, CS_HUE_ORANGE, .is_dashed = TRUE,
+                      .role = CS_ROLE_D2H_PAGEABLE},
+    [D2D] = {"d2d", N_("D2D cudaMemcpy"), {"copy-d2d"}, CS_HUE_GREEN, CS_COUNT_CHOSEN,
+             .role = CS_ROLE_D2D},
     [D2D_KERNEL] = {"d2d-kernel", N_("Copy kernel"), {"copy-scalar"}, CS_HUE_PURPLE,
                     CS_COUNT_CHOSEN},
     [D2D_TUNED] = {"d2d-tuned", N_("Tuned kernel"), {"copy-tuned"}, CS_HUE_GOLD, CS_COUNT_CHOSEN},
@@ -200,7 +233,7 @@ const CsExperiment cs_transfer_experiment = {
     {N_("Device → Device"), D2D, CS_QUANTITY_RATE},
     {N_("Copy kernel"), D2D_KERNEL, CS_QUANTITY_RATE},
   },
-  .fitted = HOST_SERIES | DEVICE_SERIES,
+  .fitted = (HOST_SERIES | DEVICE_SERIES) & ~CS_BIT(H2D_WRITTEN),
   .x_param = N,
   .x_label = N_("Bytes per copy"),
   .x_bytes = sizeof(float),

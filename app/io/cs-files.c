@@ -12,9 +12,21 @@
 
 #define BUILTIN_RESOURCE "/io/github/copyscope/CopyScope/recording.json.gz"
 
-static CsRun *
-read_run(GInputStream *stream, GError **error)
+/* A new reference to the stream of the file with that name, unpacked if it ends in .gz. */
+static GInputStream *
+unpack(GInputStream *stream, const char *name)
 {
+  if (!g_str_has_suffix(name, ".gz"))
+    return g_object_ref(stream);
+
+  g_autoptr(GZlibDecompressor) gunzip = g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP);
+  return g_converter_input_stream_new(stream, G_CONVERTER(gunzip));
+}
+
+static CsRun *
+read_run(GInputStream *file, const char *name, GError **error)
+{
+  g_autoptr(GInputStream) stream = unpack(file, name);
   /* Only the pages that are read into are ever touched. */
   g_autofree char *text = g_malloc(CS_MAX_JSON_BYTES + 1);
   gsize length = 0;
@@ -42,7 +54,7 @@ cs_run_load(const char *path, GError **error)
   g_autoptr(GFile) file = g_file_new_for_path(path);
   g_autoptr(GError) cause = NULL;
   g_autoptr(GFileInputStream) stream = g_file_read(file, NULL, &cause);
-  CsRun *run = stream ? read_run(G_INPUT_STREAM(stream), &cause) : NULL;
+  CsRun *run = stream ? read_run(G_INPUT_STREAM(stream), path, &cause) : NULL;
 
   if (!run) {
     g_autofree char *name = g_filename_display_name(path);
@@ -71,8 +83,8 @@ import_file(const char *path, const CsImportOptions *options, GError **error)
 
   g_autoptr(GFileInfo) info =
       g_file_input_stream_query_info(stream, G_FILE_ATTRIBUTE_STANDARD_SIZE, NULL, NULL);
-  return cs_import(G_INPUT_STREAM(stream), info ? (guint64)g_file_info_get_size(info) : 0, name,
-                   options, error);
+  g_autoptr(GInputStream) unpacked = unpack(G_INPUT_STREAM(stream), path);
+  return cs_import(unpacked, info ? (guint64)g_file_info_get_size(info) : 0, name, options, error);
 }
 
 static GPtrArray *
@@ -103,12 +115,7 @@ load_compressed_resource(const char *path, GError **error)
   g_autoptr(GInputStream) packed =
       g_resource_open_stream(cs_recording_get_resource(), path, 0, error);
 
-  if (!packed)
-    return NULL;
-
-  g_autoptr(GZlibDecompressor) gunzip = g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP);
-  g_autoptr(GInputStream) stream = g_converter_input_stream_new(packed, G_CONVERTER(gunzip));
-  return read_run(stream, error);
+  return packed ? read_run(packed, path, error) : NULL;
 }
 
 CsSource *

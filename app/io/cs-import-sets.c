@@ -109,13 +109,14 @@ CsRow
 cs_import_plan_copy(const CsImport *import, CsDirection direction, CsHostMemory memory,
                     guint64 bytes, CsTiming timing)
 {
-  static const char *const operations[] = {"copy-h2d", "copy-d2h", "copy-d2d"};
+  static const CsRole roles[][2] = {
+      [CS_COPY_H2D] = {CS_ROLE_H2D_PAGEABLE, CS_ROLE_H2D_PINNED},
+      [CS_COPY_D2H] = {CS_ROLE_D2H_PAGEABLE, CS_ROLE_D2H_PINNED},
+      [CS_COPY_D2D] = {CS_ROLE_D2D, CS_ROLE_D2D},
+  };
   const CsExperiment *experiment = import->options->transfer;
-  const CsSeries *series = experiment->series;
-
-  while (!g_str_equal(series->base.operation, operations[direction]) ||
-         (direction != CS_COPY_D2D && series->base.memory != memory))
-    series++;
+  const CsSeries *series = &experiment->series[cs_experiment_find_role(
+      experiment, roles[direction][memory == CS_MEMORY_PINNED])];
 
   CsRow row = {experiment->id, series->id, .key = series->base};
   row.key.n = bytes / experiment->x_bytes;

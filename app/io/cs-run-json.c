@@ -16,6 +16,7 @@
 static const CsField provenance_fields[] = {
     CS_FIELD("date", TEXT, CsProvenance, date),
     CS_FIELD("program_version", TEXT, CsProvenance, program_version, OPTIONAL),
+    CS_FIELD("method_revision", INT, CsProvenance, method_revision, OPTIONAL),
     CS_FIELD("cpu", TEXT, CsProvenance, cpu, OPTIONAL),
     {NULL},
 };
@@ -314,6 +315,9 @@ read_run(JsonObject *object, GError **error)
       !read_focus(run, cs_json_get_object(object, "focus"), error) ||
       !read_rows(run, json_object_get_member(object, "points"), error))
     return NULL;
+  /* The first release did not name its method. */
+  if (run->provenance.method_revision == 0 && *run->provenance.program_version)
+    run->provenance.method_revision = 1;
   cs_provenance_set_source(&run->provenance, cs_json_get_text(object, "source"));
   cs_json_get_texts(object, "notes", run->notes);
   return g_steal_pointer(&run);

@@ -191,7 +191,7 @@ make_figure(const CsReading *reading, const CsView *view, guint dropped)
 CsFigure *
 cs_figure_new(const CsReading *reading, const CsView *view)
 {
-  CsFigure *figure = make_figure(reading, view, 0);
+  CsFigure *figure = make_figure(reading, view, reading->left_out);
 
   figure->caption = cs_keep(figure->texts, cs_figure_describe_origin(reading, " · "));
   return figure;

@@ -57,6 +57,7 @@ typedef struct {
   double parts[CS_MAX_PARTS]; /* seconds of each phase, where the workload times phases */
   CsTiming timing;            /* as taken: EVENTS for a QUEUED case that could not be gated */
   gboolean gate_timed_out;    /* which is why, unless the memory is pageable */
+  double spent_seconds;       /* on taking it, with the rest of its batch and all that is untimed */
 } CsSample;
 
 /* Gets each sample, and returns whether it wants another. */

@@ -1,5 +1,10 @@
 test('peers', python, args: [files('test_peers.py'), cli], suite: 'cli', kwargs: common)
 
+if has_cuda
+  executable('plain-copies', 'plain-copies.c', override_options: ['optimization=3'],
+             dependencies: [cuda_headers_dep, cudart_deps])
+endif
+
 if can_drive_window
   watches = ['-Wl,--wrap=cs_gpu_open', '-Wl,--wrap=cs_gpu_close', '-Wl,--wrap=cs_gpu_measure']
   bench_window_lib = static_library('bench-window',

@@ -25,6 +25,7 @@ class Outcome:
 @dataclass(frozen=True)
 class Programs:
     cli: str
+    plain: str | None = None
     nvbandwidth: str | None = None
     bandwidthtest: str | None = None
     babelstream: str | None = None

@@ -1,19 +1,23 @@
 """The rows that the command line is measured for. A group's rows share their runs."""
 
+import itertools
 import math
 import statistics
+import tempfile
 from collections.abc import Callable, Iterator, Sequence
 
 from peer_output import (
     Failure,
     Point,
     read_babelstream_copy,
+    read_figures,
     read_nvbandwidth,
     read_points,
     read_shmoo_sizes,
 )
 from peer_programs import Programs
 from peer_table import (
+    COUNT,
     MICROSECONDS,
     PERCENT,
     RATE,
@@ -24,7 +28,9 @@ from peer_table import (
     Target,
     Unit,
     at_least,
+    at_most,
     failed,
+    judged,
     ratio,
     skipped,
     within,
@@ -35,12 +41,21 @@ Runs = Sequence[dict[str, list[Point]]]
 # What a program that fails, or prints something unexpected, can raise.
 ERRORS = (Failure, OSError, LookupError, ValueError, ArithmeticError)
 
+PLAIN_SERIES = ("h2d-pinned", "h2d-pinned-written", "d2h-pinned", "d2d")
+PLAIN_SIZES = {
+    "1 KiB": 1 << 10,
+    "32 KiB": 32 << 10,
+    "256 KiB": 256 << 10,
+    "1 MiB": 1 << 20,
+    "8 MiB": 8 << 20,
+    "64 MiB": 64 << 20,
+}
 NVBANDWIDTH_CASES = {
     "h2d-pinned": "host_to_device_memcpy_ce",
     "d2h-pinned": "device_to_host_memcpy_ce",
     "d2d": "device_local_copy",
 }
-NVBANDWIDTH_MIB = (1, 64, 512)
+NVBANDWIDTH_MIB = (64, 512)
 SHMOO_POINTS = 243
 MATRIX_N = math.isqrt((768 << 20) // 4) + 1
 
@@ -72,6 +87,39 @@ def queued(found: list[Point]) -> list[Point]:
     if any(point.timing != "queued" for point in found):
         raise Failure("copyscope-cli could not queue the copies behind its gate")
     return found
+
+
+def plain_rows(programs: Programs) -> Iterator[Row]:
+    if not programs.plain:
+        yield skipped("Against a plain program", "no --plain")
+        return
+
+    sizes = [str(size) for size in PLAIN_SIZES.values()]
+    setting = "n=" + ",".join(f"{size}B" for size in sizes)
+    ours, theirs = [], []
+    for _ in programs.repeats(5):
+        ours.append(read_points(programs.run_experiment("transfer", PLAIN_SERIES, setting).output))
+        theirs.append(read_figures(programs.run(programs.plain, *sizes).output))
+
+    def make_row(title: str, series: str, size: int) -> Row:
+        our_times = [point.seconds for point in points(ours, series, size)]
+        their_times = [run[f"{series}.{size}"] for run in theirs]
+        return ratio(title, within(0.15), MICROSECONDS, our_times, their_times)
+
+    for series, (name, size) in itertools.product(PLAIN_SERIES, PLAIN_SIZES.items()):
+        yield guarded(f"`{series}` at {name} against a plain program", make_row, series, size)
+
+
+def unchanged_rows(programs: Programs) -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        files = [f"{folder}/{number}.json" for number in programs.repeats(5)]
+        for file in files:
+            programs.run(programs.cli, "run", "transfer", "-o", file)
+        pairs = list(itertools.permutations(files, 2))
+        problems = [programs.attempt(programs.cli, "compare", *pair).problem for pair in pairs]
+    alarms = [problem for problem in problems if problem]
+    title = "Ordered pairs of unchanged runs that `compare` does not pass"
+    yield judged(title, at_most(COUNT, 0), len(alarms), "".join(alarms[:1]), f"{len(pairs)} pairs")
 
 
 def nvbandwidth_rows(programs: Programs) -> Iterator[Row]:

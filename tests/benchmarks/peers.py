@@ -19,6 +19,8 @@ from peer_rows import ERRORS, explain
 from peer_table import HEADER, Row, failed
 
 GROUPS: dict[str, Callable[[Programs], Iterator[Row]]] = {
+    "plain": peer_rows.plain_rows,
+    "unchanged": peer_rows.unchanged_rows,
     "nvbandwidth": peer_rows.nvbandwidth_rows,
     "shmoo": peer_rows.shmoo_rows,
     "copy": peer_rows.copy_rows,
@@ -33,6 +35,7 @@ NAMES = [*GROUPS, "window", *peer_window.ROWS]
 def parse_arguments() -> tuple[Programs, list[str]]:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cli", help="the path of copyscope-cli")
+    parser.add_argument("--plain", metavar="PATH", help="plain-copies, from the same build")
     parser.add_argument("--nvbandwidth", metavar="PATH")
     parser.add_argument("--bandwidthtest", metavar="PATH")
     parser.add_argument("--babelstream", metavar="PATH")
@@ -55,8 +58,9 @@ def parse_arguments() -> tuple[Programs, list[str]]:
             parser.error(f"there are no rows named {name!r}; use {', '.join(NAMES)}")
     if options.runs is not None and options.runs < 1:
         parser.error("--runs must be at least 1")
-    peers = options.nvbandwidth, options.bandwidthtest, options.babelstream, options.window
-    return Programs(options.cli, *peers, options.device, options.runs, options.verbose), names
+    peers = options.plain, options.nvbandwidth, options.bandwidthtest, options.babelstream
+    rest = options.window, options.device, options.runs, options.verbose
+    return Programs(options.cli, *peers, *rest), names
 
 
 def describe(run: dict[str, Any]) -> str:

@@ -102,7 +102,7 @@ class Check(FakeCase):
     def test_failures(self):
         for settings, words in [
             ({"drops_copies": 1}, "verification failed"),
-            ({"lost_from_call": 1000}, "the GPU stopped working"),
+            ({"lost_from_call": 100}, "the GPU stopped working"),
         ]:
             self.fake(**settings)
             self.assertIn(words, self.cli("check", code=4))
@@ -139,9 +139,10 @@ class Faults(FakeCase):
     def test_lost_gpu_ends_the_run_and_keeps_its_figures(self):
         self.fake(lost_from_call=5000, copy_delay_us=100)
         sizes = ",".join(str(n) for n in range(1, 1001))
-        *kept, last = self.rows(*RUN, f"--set=n={sizes}", "--series=d2d", code=4)
-        self.assertTrue(kept and all(column(kept, "seconds")))
-        self.assertEqual((last["seconds"], last["note"]), ("", "the GPU stopped working"))
+        rows = self.rows(*RUN, f"--set=n={sizes}", "--series=d2d", code=4)
+        (lost,) = [row for row in rows if not row["seconds"]]
+        self.assertTrue(1 < len(rows) < 1000)
+        self.assertEqual(lost["note"], "the GPU stopped working")
         self.assertIn("until CopyScope is restarted", self.messages)
 
     def test_closed_pipe(self):
@@ -150,7 +151,7 @@ class Faults(FakeCase):
         self.addCleanup(os.close, writer)
         self.finish(self.start(*RUN, "--set=n=3", "-o", "a.json", stdout=writer), code=2)
         self.assertIn("closed the pipe", self.messages)
-        self.assertEqual(len(read_json(self.read("a.json"))["points"]), 7)
+        self.assertEqual(len(read_json(self.read("a.json"))["points"]), 8)
 
 
 if __name__ == "__main__":

@@ -127,7 +127,7 @@ class Measuring(FakeCase):
         self.assertEqual((run["format"], run["version"]), ("copyscope-run", 1))
         self.assertEqual((run["source"], run["device"]["name"]), ("measured", "Fake GPU A"))
         self.assertRegex(run["date"], r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$")
-        self.assertEqual(len(rows), 14)
+        self.assertEqual(len(rows), 16)
         self.assertEqual(
             [f"{point['seconds']:.7g}" for point in run["points"]], column(rows, "seconds")
         )
@@ -201,7 +201,7 @@ class Interruption(FakeCase):
         rows = read_csv(self.finish(process, code=130))
 
         self.assertTrue(0 < len(rows) < len(sizes))
-        self.assertEqual(column(rows, "n"), sizes[: len(rows)])
+        self.assertEqual(column(rows, "n"), sizes[::3][: len(rows)])
         self.assertTrue(all(column(rows, "seconds")))
         self.assertEqual(len(read_json(self.read("a.json"))["points"]), len(rows))
         self.assertIn("Interrupted", terminal.read_all())

@@ -19,6 +19,7 @@ RUN_V1 = Path(__file__).resolve().parents[1] / "data" / "run-v1.json"
 REPLAY = ("run", "transfer", "--replay", RUN_V1)
 SERIES = [
     "h2d-pinned",
+    "h2d-pinned-written",
     "d2h-pinned",
     "h2d-pageable",
     "d2h-pageable",

@@ -217,8 +217,8 @@ test_senseless_cases(gconstpointer data)
   g_autoptr(CsGpu) gpu = cs_gpu_open(0, NULL);
 
   assert_unsupported(gpu, (CsCase){"teleport", 1}, "cannot measure “teleport”");
-  for (const CsSeries *series = experiment->series; series->id; series++) {
-    const CsCase usual = case_named(experiment->id, series->id, 3);
+  for (guint i = 0; i < cs_experiment_count_series(experiment); i++) {
+    const CsCase usual = case_named(experiment->id, experiment->series[i].id, 3);
     CsCase key = usual;
 
     key.n = 0;

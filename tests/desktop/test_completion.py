@@ -70,7 +70,7 @@ class Completion(unittest.TestCase):
         self.assertLess(ids("loop", "series"), self.offers("run all --series "))
 
     def test_lists_and_choices(self):
-        self.assertEqual(self.offers("run transfer --series d2d,h2d-pi"), {"d2d,h2d-pinned"})
+        self.assertEqual(self.offers("run transfer --series d2d,d2h-pi"), {"d2d,d2h-pinned"})
         self.assertEqual(self.offers("run transfer --set timing="), {"per-call", "queued"})
         self.assertEqual(self.offers("run transfer --set=timing=q"), {"queued"})
         self.assertEqual(self.offers("run transfer --set timing=queued,p"), {"queued,per-call"})

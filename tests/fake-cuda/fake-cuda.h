@@ -36,6 +36,7 @@ typedef struct {
   int kernels_run;
   int live_objects; /* the context, allocations, streams and events that have not been freed */
   guint64 copied_bytes;
+  void *last_source; /* of a copy */
 } CsFakeCounts;
 
 /* Change them only while no other thread uses CUDA. */

@@ -198,6 +198,7 @@ run_copy(const Work *work)
 
   memcpy(work->to, work->from, work->bytes);
   fake_counts.copied_bytes += work->bytes;
+  fake_counts.last_source = (void *)work->from;
   if (cs_fake.flips_a_bit && work->value == cudaMemcpyDeviceToDevice)
     end[-1] ^= 1;
   if (cs_fake.overruns && work->value == cudaMemcpyDeviceToDevice)

@@ -1,6 +1,9 @@
 """`compare`. Usage: test_compare.py COPYSCOPE-CLI [PATTERN...]"""
 
+import gzip
 import json
+import math
+import re
 import sys
 from pathlib import Path
 
@@ -8,6 +11,7 @@ import tap
 from cli import test_recorded as recorded
 
 FILES = Path(__file__).resolve().parent / "files"
+KIB, MIB = 1 << 10, 1 << 20
 LARGE = ("--set", "n=16Mi")
 
 
@@ -15,14 +19,19 @@ class Compare(recorded.CliCase):
     def save(self, *arguments):
         self.cli("run", "transfer", "--replay", "builtin", *arguments, "-o", "base.json")
 
-    def slow_down(self, series, factor, **changes):
+    def slow_down(self, series, factor, least=0, most=math.inf, **changes):
+        """The series whose names end in the pattern `series`, at the sizes from `least` to `most`."""
         run = json.loads((self.folder / "base.json").read_text())
         for point in run["points"]:
-            if point["series"] == series:
+            if re.search(series + "$", point["series"]) and least <= point["case"]["bytes"] <= most:
                 for key in ("seconds", "seconds_q1", "seconds_q3"):
                     point[key] *= factor
                 point.update(changes)
         (self.folder / "new.json").write_text(json.dumps(run))
+
+    def first_lines(self, code):
+        text = self.cli("compare", "base.json", "new.json", code=code)
+        return [" ".join(paragraph.split()) for paragraph in text.split("\n\n")[:3]]
 
     def verdicts(self, *arguments, code=0):
         pairs = self.json("compare", "base.json", "new.json", *arguments, code=code)
@@ -34,6 +43,75 @@ class Compare(recorded.CliCase):
         self.assertEqual(self.verdicts("-o", "plot.svg", code=1), {"d2d": "slower"})
         self.assertIn("<svg", (self.folder / "plot.svg").read_text())
         self.assertEqual(self.verdicts("--tolerance", "20"), {})
+
+    def test_stretch_is_said_first(self):
+        self.save()
+        self.slow_down("h2d-pinned", 1.15, least=4 * MIB)
+        outcome, stretch, _ = self.first_lines(code=1)
+        self.assertEqual(outcome, "“new.json” is slower than “base.json”.")
+        self.assertEqual(
+            stretch, "transfer h2d-pinned (per-call) takes 15% longer from 4 MiB to 256 MiB."
+        )
+        self.assertIn(stretch, self.messages)
+
+    def test_small_copies_twice_as_slow(self):
+        self.save()
+        self.slow_down("", 2, most=64 * KIB - 1)
+        self.assertEqual(list(self.verdicts(code=1).values()), ["slower"] * 8)
+        self.assertIn("takes 2.00 times as long from 4 B to 48 KiB", self.messages)
+
+    def test_lone_point_needs_more(self):
+        self.save()
+        self.slow_down("d2d", 1.6, 64 * MIB, 64 * MIB)
+        self.assertIn("ties with", self.first_lines(code=0)[0])
+        self.slow_down("d2d", 3, 64 * MIB, 64 * MIB)
+        self.assertIn("takes 3.00 times as long at 64 MiB.", self.first_lines(code=1)[1])
+
+    def test_few_sizes_stand_alone(self):
+        self.save("--set", "n=1Ki,1Mi,64Mi")
+        self.slow_down("d2h-pinned", 1.15, least=256 * MIB)
+        self.assertEqual(self.verdicts(code=1), {"d2h-pinned": "slower"})
+
+    def test_remedies_get_no_extra_allowance(self):
+        for experiment, series, factor in (
+            ("small-copies", "packed", 10),
+            ("small-copies", "packed", 1.35),
+            ("small-copies", "graph", 1.2),
+            ("host-memory", "registered", 1.2),
+        ):
+            self.cli("run", experiment, "--replay", "builtin", "-o", "base.json")
+            self.slow_down(series, factor)
+            self.assertEqual(self.verdicts(code=1), {series: "slower"})
+
+    def test_near_sizes_pair_up(self):
+        self.save("--set", "n=32MiB,64MiB", "--set", "timing=queued", "--series", "h2d-pinned")
+        base = json.loads((self.folder / "base.json").read_text())["points"][0]
+        rate = base["case"]["bytes"] / base["seconds"] / 1e9
+        for size, factor, code in ((32_000_000, 1, 0), (32_000_000, 0.85, 1), (31_900_000, 1, 2)):
+            (self.folder / "new.json").write_text(
+                f"bandwidthTest-H2D-Pinned, Bandwidth = {rate * factor:.1f} GB/s, "
+                f"Time = {size / rate / factor / 1e9:.5f} s, Size = {size} bytes, NumDevsUsed = 1\n"
+            )
+            self.cli("compare", "base.json", "new.json", code=code)
+            self.assertEqual("33554432 and 32000000 bytes" in self.messages, code != 2)
+
+    def test_other_method_is_said(self):
+        self.save(*LARGE)
+        self.slow_down("d2d", 1)
+        self.verdicts()
+        self.assertEqual(self.messages, "")
+        run = json.loads((self.folder / "base.json").read_text())
+        del run["method_revision"]
+        (self.folder / "base.json").write_text(json.dumps(run))
+        self.assertIn("by revision 1 of the method", self.first_lines(code=0)[1])
+
+    def test_packed_file(self):
+        self.save(*LARGE)
+        packed = gzip.compress((self.folder / "base.json").read_bytes())
+        (self.folder / "new.json.gz").write_bytes(packed)
+        self.assertEqual(len(self.json("compare", "base.json", "new.json.gz")), 8)
+        (self.folder / "new.json.gz").write_bytes(packed[:-40])
+        self.assert_refused(["compare", "base.json", "new.json.gz"], "new.json.gz")
 
     def test_gain_passes(self):
         self.save(*LARGE)

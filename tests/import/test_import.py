@@ -3,6 +3,7 @@
 import csv
 import io
 import subprocess
+import json
 import sys
 from pathlib import Path
 
@@ -118,6 +119,25 @@ class Import(recorded.CliCase):
         self.assertIn("Estimate: merging the 3 small pieces", held)
         self.assertIn("“queued” curve of bandwidthtest.txt", held)
         self.assertIn("are not judged", held)
+
+    def test_pinning_is_priced_for_written_data(self):
+        trace = self.folder / "trace.csv"
+        trace.write_text(
+            "Start (ns),Duration (ns),Bytes (MB),SrcMemKd,DstMemKd,Name\n"
+            "0,500000,1.000,Pageable,Device,[CUDA memcpy HtoD]\n"
+        )
+        self.cli("run", "transfer", "--replay=builtin", "-o", "run.json")
+        run = json.loads((self.folder / "run.json").read_text())
+        written = [point for point in run["points"] if point["series"] == "h2d-pinned-written"]
+        for point in written:
+            if 500_000 < point["case"]["bytes"] < 2_000_000:
+                point.update(seconds=3e-4, seconds_q1=3e-4, seconds_q3=3e-4)
+        for points, words in (
+            (run["points"], "would save about 200 µs (40%)"),
+            ([point for point in run["points"] if point not in written], "would save at most 47"),
+        ):
+            (self.folder / "run.json").write_text(json.dumps(run | {"points": points}))
+            self.assertIn(words, " ".join(self.cli("show", "run.json", trace).split()))
 
     def test_as_people_save_them(self):
         changes = [

@@ -139,7 +139,7 @@ test_table(void)
   g_assert_cmpuint(cs_table_count_rows(table), ==, 1 + reading()->xs->len);
   g_assert_cmpstr(cs_table_get(table, row, 0), ==, "8 KiB");
   g_assert_cmpstr(cs_table_get(table, row, 1), ==, text_at("h2d-pinned/value"));
-  g_assert_cmpstr(cs_table_get(table, row, 5), ==, text_at("d2d/value"));
+  g_assert_cmpstr(cs_table_get(table, row, 6), ==, text_at("d2d/value"));
   point_at("table", 50, 150);
   xdotool("click 1");
   g_assert_cmpuint(current_n(), <, 32);

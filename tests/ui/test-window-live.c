@@ -81,7 +81,7 @@ test_measures_at_once(void)
   assert_contains(figure()->caption, "Measured");
 
   g_assert_cmpuint(figure()->n_panels, ==, 3);
-  for (guint i = 0; i < 7; i++)
+  for (guint i = 0; i < 8; i++)
     g_assert_cmpuint(figure()->panels[2].curves[i].dots->len, ==, 52);
 }
 

@@ -47,5 +47,8 @@ void gate_permit(Gate *gate, int permits);
 gboolean gate_is_holding(Gate *gate);
 int gate_count_asked(Gate *gate);
 
+/* In the log, the three rounds of normal quality. */
+#define ROUNDS(cases) cases " " cases " " cases
+
 /* What was asked since the last call. */
 char *gate_take_log(Gate *gate);

@@ -39,8 +39,8 @@ static void
 test_names(void)
 {
   static const char *const names[] = {
-      "transfer n block-size timing h2d-pinned d2h-pinned h2d-pageable d2h-pageable d2d d2d-kernel "
-      "d2d-tuned",
+      "transfer n block-size timing h2d-pinned h2d-pinned-written d2h-pinned h2d-pageable "
+      "d2h-pageable d2d d2d-kernel d2d-tuned",
       "matrix-add n block-size memory h2d d2h kernel-strided kernel-coalesced kernel-tuned "
       "round-trip cpu",
       "timing n block-size launch-only events synchronized with-copies with-allocation cold-start",
@@ -130,17 +130,34 @@ test_transfer(void)
   assert_says(bench, "At 4 MiB this overhead is 9%");
   assert_does_not_say(bench, "rough");
 
-  put_curve(bench, "h2d-pageable", 8e-6, 50.1e9);
-  assert_says(bench, "pinned and pageable memory tie");
-  put_curve(bench, "h2d-pageable", 4e-6, 100e9);
-  assert_says(bench, "pageable memory is the quicker one, by 50%");
-  assert_does_not_say(bench, "time both alike");
-  put(bench, "h2d-pageable", 1e-4)->timing = CS_TIMING_EVENTS;
-  assert_says(bench, "time both alike");
+  /* The share is that of the time on the card. */
+  put(bench, "h2d-pinned", 160e-6);
+  assert_says(bench, "At 4 MiB this overhead is 5%");
+  assert_text(cs_remark_overhead(&bench->reading, 0), "5% overhead");
+}
 
-  /* One slow point does not move the share. */
-  put(bench, "h2d-pinned", 120e-6);
-  assert_says(bench, "At 4 MiB this overhead is 9%");
+static void
+test_gain_from_pinning(void)
+{
+  g_autoptr(Bench) bench = bench_new(experiment_named("transfer"));
+
+  put(bench, "h2d-pinned", 100e-6);
+  put(bench, "h2d-pageable", 350e-6);
+  assert_does_not_say(bench, "pageable");
+  put(bench, "h2d-pinned-written", 220e-6);
+  assert_says(bench, "just written takes 120% longer to send");
+  assert_says(bench, "pinned memory is 1.59 times as fast as pageable");
+
+  put(bench, "h2d-pageable", 221e-6);
+  assert_says(bench, "pinned and pageable memory tie");
+  put(bench, "h2d-pageable", 110e-6);
+  assert_says(bench, "pageable memory is the quicker one, by 50%");
+  assert_does_not_say(bench, "Per call");
+  put(bench, "h2d-pageable", 1e-4)->timing = CS_TIMING_EVENTS;
+  assert_says(bench, "Choose “Per call” to see what pinning gains");
+
+  put(bench, "h2d-pinned-written", 101e-6);
+  assert_does_not_say(bench, "longer to send");
 }
 
 /* The published case: 307, 3022 and 4680 MB/s back from the device. */
@@ -293,5 +310,6 @@ main(int argc, char **argv)
   g_test_add_func("/experiments/loop", test_loop);
   g_test_add_func("/experiments/copy-kernel", test_copy_kernel);
   g_test_add_func("/experiments/deinterlace", test_deinterlace);
+  g_test_add_func("/experiments/gain-from-pinning", test_gain_from_pinning);
   return g_test_run();
 }

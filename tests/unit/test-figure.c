@@ -15,8 +15,8 @@ transfer_bench(void)
 {
   Bench *bench = bench_new(experiment_named("transfer"));
 
-  for (guint i = 0; i < 7; i++)
-    bench_put_curve(bench, i, 8e-6, i < 4 ? 50e9 : 1000e9);
+  for (guint i = 0; i < 8; i++)
+    bench_put_curve(bench, i, 8e-6, i < 5 ? 50e9 : 1000e9);
   return bench;
 }
 
@@ -45,7 +45,7 @@ test_says_what_it_shows(void)
 
   bench->provenance.is_recorded = TRUE;
   bench->reading.counts_traffic = TRUE;
-  bench_put(bench, 2, 16, 1e-5)->timing = CS_TIMING_EVENTS;
+  bench_put(bench, 3, 16, 1e-5)->timing = CS_TIMING_EVENTS;
   g_autoptr(CsFigure) other =
       cs_figure_new_titled(&bench->reading, &(CsView){.hides_marker = TRUE}, "");
   g_assert_null(other->title);
@@ -53,7 +53,7 @@ test_says_what_it_shows(void)
   g_assert_true(g_str_has_prefix(other->caption, "Recorded "));
   assert_contains(other->caption, "read + write");
   g_assert_cmpfloat(other->panels[DEVICE].level.value, ==, 3000e9);
-  g_assert_cmpstr(other->panels[HOST].curves[2].label, ==, "H2D pageable, ungated events");
+  g_assert_cmpstr(other->panels[HOST].curves[3].label, ==, "H2D pageable, ungated events");
   g_assert_cmpstr(other->panels[TIME].subtitle, ==, "per call, ungated events");
 }
 
@@ -82,7 +82,7 @@ static void
 test_hidden_series(void)
 {
   g_autoptr(Bench) bench = transfer_bench();
-  CsView view = {.hidden_series = 0x0f};
+  CsView view = {.hidden_series = 0x1f};
   g_autoptr(CsFigure) screen = cs_figure_new(&bench->reading, &view);
   g_autoptr(CsFigure) file = cs_figure_new_titled(&bench->reading, &view, NULL);
 
@@ -146,14 +146,14 @@ test_reference(void)
   g_autoptr(GPtrArray) references = cs_references_new();
   CsRun *run = cs_run_new();
 
-  bench_put(bench, 5, CS_MI, 20e-6);
+  bench_put(bench, 6, CS_MI, 20e-6);
   cs_sweep_complete(sweep, NULL, FALSE);
   g_assert_true(cs_sweep_plan(sweep, run, NULL));
   cs_run_fill(run, bench->reading.results);
   g_ptr_array_add(references, cs_reference_new("Before", run));
   bench->reading.references = references;
   bench->reading.values = (CsValues){{CS_MI, 64, CS_TIMING_QUEUED}};
-  bench_put(bench, 5, CS_MI, 10e-6);
+  bench_put(bench, 6, CS_MI, 10e-6);
 
   g_autoptr(CsFigure) figure = cs_figure_new(&bench->reading, &(CsView){0});
   g_autoptr(CsTable) card = cs_hover_tabulate(figure, &figure->panels[DEVICE], 4.0 * CS_MI);
@@ -161,7 +161,7 @@ test_reference(void)
   assert_contains(text, "4 MiB|Median|Quartiles|Samples|Speed now|");
   assert_contains(text, "Copy kernel, 64 threads|419 GB/s|415 to 424 GB/s|9||"
                         "Before, per call, 256 threads|210 GB/s|208 to 212 GB/s|9|2.00×|");
-  assert_text(cs_reference_compare(&bench->reading, 5), "2.00× the per call speed of Before");
+  assert_text(cs_reference_compare(&bench->reading, 6), "2.00× the per call speed of Before");
 
   g_strlcpy(run->provenance.device.name, "Other GPU", sizeof run->provenance.device.name);
   g_autoptr(CsFigure) file = cs_figure_new_titled(&bench->reading, &(CsView){0}, NULL);
@@ -171,7 +171,7 @@ test_reference(void)
   ((CsReference *)references->pdata[0])->is_hidden = TRUE;
   g_autoptr(CsFigure) without = cs_figure_new(&bench->reading, &(CsView){0});
   g_assert_cmpuint(without->panels[DEVICE].overlays->len, ==, 0);
-  g_assert_null(cs_reference_compare(&bench->reading, 5));
+  g_assert_null(cs_reference_compare(&bench->reading, 6));
 }
 
 static void

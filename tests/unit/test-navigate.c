@@ -54,7 +54,7 @@ test_hits(Fixture *fixture, gconstpointer data)
   g_assert_cmpint(cs_layout_hit(layout, plot->x - 20, plot->y + 9).axes, ==, CS_AXIS_Y);
   g_assert_cmpint(cs_layout_hit(layout, plot->x + 9, plot->y + plot->height + 9).axes, ==,
                   CS_AXIS_X);
-  g_assert_cmpuint(cs_layout_hit(layout, key->x + key->width - 2, key->y + 2).key->series, ==, 6);
+  g_assert_cmpuint(cs_layout_hit(layout, key->x + key->width - 2, key->y + 2).key->series, ==, 7);
   g_assert_null(cs_layout_hit(layout, 500, 699).at);
   g_assert_cmpfloat(cs_hover_snap(at, cs_scale_to_pixel(&at->x, 4300)), ==, 4096);
   g_assert_cmpfloat(cs_hover_snap(&layout->panels[1], 700), ==, 0);

@@ -8,11 +8,11 @@ static const CsCase key = {"copy-d2d", 1};
 static CsPoint *
 take_round(CsSampler *sampler, double seconds, CsTiming timing)
 {
-  double now_seconds = seconds;
+  const CsSample sample = {seconds, .timing = timing, .spent_seconds = seconds};
 
   cs_sampler_begin_round(sampler);
-  while (cs_sampler_add(sampler, &(CsSample){seconds, .timing = timing}, now_seconds))
-    now_seconds += seconds;
+  while (cs_sampler_add(sampler, &sample))
+    continue;
   return cs_sampler_end_round(sampler, &key);
 }
 
@@ -74,7 +74,7 @@ test_stopped_round_does_not_count(void)
   g_autoptr(CsPoint) first = take_round(sampler, 1e-3, CS_TIMING_PER_CALL);
 
   cs_sampler_begin_round(sampler);
-  cs_sampler_add(sampler, &(CsSample){1}, 1);
+  cs_sampler_add(sampler, &(CsSample){1});
 
   g_autoptr(CsPoint) second = take_round(sampler, 1e-3, CS_TIMING_PER_CALL);
   g_assert_cmpuint(second->samples, ==, (guint64)2 * first->samples);

@@ -71,9 +71,9 @@ test_session_life(Fixture *f, gconstpointer data)
 
   gate_permit(f->gate, UNLIMITED);
   wait_for_idle(f);
-  g_assert_cmpint(gate_count_asked(f->gate), ==, (gint64)2 * N_CASES);
+  g_assert_cmpint(gate_count_asked(f->gate), ==, (gint64)4 * N_CASES);
   g_assert_cmpuint(cs_reading_point(cs_session_get_reading(f->session), KERNEL)->samples, ==,
-                   N_CASES + 1);
+                   3 * N_CASES + 1);
 }
 
 static void
@@ -82,8 +82,8 @@ test_session_measures_only_what_changed(Fixture *f, gconstpointer data)
   start_idle_session(f);
   cs_session_set_value(f->session, BLOCK_SIZE, 64);
   wait_for_idle(f);
-  assert_text(gate_take_log(f->gate), "k8? k1? k256? k16? k4? k64? k2? k32? k128? "
-                                      "k8 k1 k256 k16 k4 k64 k2 k32 k128");
+  assert_text(gate_take_log(f->gate), "k8? k1? k256? k16? k4? k64? k2? k32? k128? " ROUNDS(
+                                          "k8 k1 k256 k16 k4 k64 k2 k32 k128"));
 
   cs_session_set_value(f->session, N, 16);
   wait_for_idle(f);
@@ -92,7 +92,7 @@ test_session_measures_only_what_changed(Fixture *f, gconstpointer data)
   /* Past its end, the curve follows. */
   cs_session_set_value(f->session, N, 1000);
   wait_for_idle(f);
-  assert_text(gate_take_log(f->gate), "k1000? c1000? c512? k512? k1000 c1000 c512 k512");
+  assert_text(gate_take_log(f->gate), "k1000? c1000? c512? k512? " ROUNDS("k1000 c1000 c512 k512"));
 }
 
 static void
@@ -133,7 +133,7 @@ test_session_pause(Fixture *f, gconstpointer data)
   cs_session_set_paused(f->session, FALSE);
   wait_for_idle(f);
   g_assert_cmpuint(count_results(f), ==, N_CASES);
-  g_assert_cmpint(gate_count_asked(f->gate), ==, (gint64)2 * N_CASES + 1);
+  g_assert_cmpint(gate_count_asked(f->gate), ==, (gint64)4 * N_CASES + 1);
 }
 
 static void
@@ -152,24 +152,24 @@ test_session_drops_late_results(Fixture *f, gconstpointer data)
   gate_permit(f->gate, UNLIMITED);
   wait_for_idle(f);
   g_assert_cmpuint(count_results(f), ==, N_CASES);
-  g_assert_cmpint(gate_count_asked(f->gate), ==, 6 + 2 * N_CASES);
+  g_assert_cmpint(gate_count_asked(f->gate), ==, 6 + 4 * N_CASES);
 }
 
 static void
 test_session_continuous(Fixture *f, gconstpointer data)
 {
   start_idle_session(f);
-  gate_permit(f->gate, 4);
+  gate_permit(f->gate, 12);
   cs_session_set_continuous(f->session, TRUE);
   wait_until(gate_is_holding(f->gate) && !g_main_context_pending(NULL));
   g_assert_cmpint(cs_session_get_state(f->session), ==, CS_SESSION_REPEATING);
   g_assert_cmpuint(cs_reading_point(cs_session_get_reading(f->session), COPY)->samples, ==,
-                   2 * N_CASES + 4);
+                   4 * N_CASES + 12);
 
   cs_session_set_continuous(f->session, FALSE);
   gate_permit(f->gate, UNLIMITED);
   wait_for_idle(f);
-  assert_text(gate_take_log(f->gate), "k8 c8 k8 c8 k8");
+  assert_text(gate_take_log(f->gate), ROUNDS("k8 c8") " " ROUNDS("k8 c8") " k8 " ROUNDS("k8 c8"));
 }
 
 static void

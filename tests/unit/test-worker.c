@@ -4,9 +4,6 @@
 
 #define FINISH_LIMIT G_TIME_SPAN_MINUTE
 
-/* In the gate's log, the three rounds of normal quality. */
-#define ROUNDS(cases) cases " " cases " " cases
-
 /* The fixture */
 
 typedef struct {
@@ -137,11 +134,13 @@ test_order(Fixture *f, gconstpointer data)
 static void
 test_without_glances(Fixture *f, gconstpointer data)
 {
-  g_autoptr(CsRequest) request = request_new(f->gate, 2, "1,2");
+  g_autoptr(CsRequest) request = cs_request_new(&f->gate->source);
 
-  request->glances_first = FALSE;
+  for (guint64 n = 1; n <= 7; n++)
+    g_array_append_vals(request->cases, &(CsCase){"c", n}, 1);
   serve(f, request);
-  assert_text(gate_take_log(f->gate), ROUNDS("k2 c2 c1 k1"));
+  /* Neighbours are kept apart. */
+  assert_text(gate_take_log(f->gate), ROUNDS("c1 c4 c7 c2 c5 c3 c6"));
   g_assert_cmpfloat(f->fraction, ==, 1);
 }
 
