@@ -1,8 +1,8 @@
 /* The buffers that a workload asks for. */
 #pragma once
 
+#include "cs-case.h"
 #include "cs-contents.h"
-#include "cs-gpu.h"
 
 /* This many words after each output must still be poison when the work is done. */
 #define CS_GUARD_WORDS 64

@@ -1,5 +1,4 @@
-/* The parts of the public header that need no CUDA. */
-#include "cs-gpu.h"
+#include "cs-case.h"
 
 GQuark
 cs_gpu_error_quark(void)

@@ -1,5 +1,6 @@
 #include "cs-cold.h"
 
+#include "cs-gpu.h"
 #include "cs-verify.h"
 
 #include <errno.h>

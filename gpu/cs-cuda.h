@@ -1,7 +1,7 @@
 /* Small helpers around the CUDA runtime, private to gpu/. */
 #pragma once
 
-#include "cs-gpu.h"
+#include "cs-case.h"
 #include "cs-kernel.h"
 
 #include <cuda_runtime_api.h>

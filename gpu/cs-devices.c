@@ -1,6 +1,7 @@
 #include "cs-devices.h"
 
 #include "cs-cuda.h"
+#include "cs-gpu.h"
 #include "cs-host.h"
 
 #include <glib/gi18n.h>

@@ -3,7 +3,7 @@
  * `root` is the folder that holds proc/ and sys/, which is "/" except in tests. */
 #pragma once
 
-#include "cs-gpu.h"
+#include "cs-case.h"
 
 /* Memory that can be taken without swapping, and within the limits of the process's cgroups. */
 guint64 cs_host_available_bytes(void);

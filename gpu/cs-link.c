@@ -1,4 +1,4 @@
-#include "cs-gpu.h"
+#include "cs-case.h"
 
 double
 cs_link_bytes_per_second(CsLink link)

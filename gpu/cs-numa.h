@@ -1,7 +1,7 @@
 /* Keeps a thread, the threads that it starts and their new memory on the GPU's NUMA node. */
 #pragma once
 
-#include "cs-gpu.h"
+#include "cs-case.h"
 
 typedef struct CsBinding CsBinding;
 

@@ -28,7 +28,7 @@ real_gpu_dep = declare_dependency(compile_args: '-DREAL_GPU', dependencies: gpu_
 # A test that cannot be built or run here still shows, as skipped: name, suite, reason.
 skipped = []
 
-foreach name : ['csv', 'experiments', 'figure', 'fit', 'layout', 'navigate', 'paint', 'param',
+foreach name : ['csv', 'experiments', 'figure', 'fit', 'layout', 'navigate', 'paint', 'param', 'point',
                 'run-file', 'sampler', 'scale', 'session', 'stats', 'units', 'worker']
   program = executable('test-' + name, 'unit/test-@0@.c'.format(name),
                        name in ['session', 'worker'] ? 'unit/gate.c' : [],

@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include "cs-explain.h"
+
 #define WAIT_LIMIT (120 * G_TIME_SPAN_SECOND)
 
 void

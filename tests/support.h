@@ -1,6 +1,7 @@
 /* What several test programs need. */
 #pragma once
 
+#include "cs-descriptor.h"
 #include "cs-experiments.h"
 #include "cs-gpu.h"
 

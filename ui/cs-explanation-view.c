@@ -1,5 +1,6 @@
 #include "cs-explanation-view.h"
 
+#include "cs-explain.h"
 #include "cs-snippet-dialog.h"
 #include "cs-units.h"
 

@@ -1,7 +1,7 @@
 #include "cs-readouts.h"
 
+#include "cs-curves.h"
 #include "cs-plot-view.h"
-#include "cs-reference.h"
 #include "cs-units.h"
 
 #include <glib/gi18n.h>

@@ -4,6 +4,7 @@
 #include "cs-dialogs.h"
 #include "cs-experiments.h"
 #include "cs-files.h"
+#include "cs-import.h"
 
 typedef struct {
   GStrv paths; /* none for pasted text */
@@ -38,7 +39,7 @@ note_problem(Load *load, const char *message)
 static void
 load_in_thread(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
-  CsImportOptions options = {cs_experiments, cs_experiments_find("transfer", NULL)};
+  CsImportOptions options = {cs_experiments};
   Load *load = data;
 
   for (guint i = 0; i < (load->pasted ? 1 : g_strv_length(load->paths)); i++) {

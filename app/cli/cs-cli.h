@@ -29,14 +29,6 @@ typedef struct {
   CsFormat format;
 } CsArguments;
 
-/* Each gets the arguments from its own name on. */
-CsExit cs_command_check(char **argv);
-CsExit cs_command_compare(char **argv);
-CsExit cs_command_devices(char **argv);
-CsExit cs_command_list(char **argv);
-CsExit cs_command_run(char **argv);
-CsExit cs_command_show(char **argv);
-
 typedef struct {
   const char *usage;   /* what follows the options */
   const char *summary; /* translated */

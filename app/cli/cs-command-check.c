@@ -1,4 +1,4 @@
-#include "cs-cli.h"
+#include "cs-commands.h"
 #include "cs-error.h"
 #include "cs-experiments.h"
 #include "cs-files.h"
@@ -46,22 +46,23 @@ parse_options(char **argv, Options *options, GError **error)
          cs_output_options_finish(&options->output, error);
 }
 
-/* The probes are points of the transfer experiment too, which lets every reader of runs open the
+/* The probes are points of the experiment on copies too, which lets every reader of runs open the
  * file. */
 static void
-add_row(CsRun *run, const char *series_id, const CsProbe *probe)
+add_row(CsRun *run, CsProbeKind kind)
 {
-  const CsExperiment *transfer = cs_experiments_find("transfer", NULL);
+  static const CsRole roles[] = {[CS_PROBE_H2D] = CS_ROLE_H2D_PINNED,
+                                 [CS_PROBE_D2H] = CS_ROLE_D2H_PINNED,
+                                 [CS_PROBE_D2D] = CS_ROLE_D2D};
+  const CsProbe *probe = &run->provenance.health.probes[kind];
+  const CsExperiment *copies = cs_experiment_of_copies(cs_experiments);
   const CsRow settings = {.settings = {{"n", NULL, probe->bytes / sizeof(float)},
                                        {"timing", cs_timing_ids[CS_TIMING_QUEUED]}}};
-  CsValues values = cs_experiment_initial_values(transfer);
-  guint series = 0;
+  CsValues values = cs_experiment_initial_values(copies);
 
-  while (!g_str_equal(transfer->series[series].id, series_id))
-    series++;
-  cs_row_read_values(&settings, transfer, &values);
+  cs_row_read_values(&settings, copies, &values);
 
-  CsRow row = cs_row_make(transfer, series, &values);
+  CsRow row = cs_row_make(copies, cs_experiment_find_role(copies, roles[kind]), &values);
   row.point = cs_point_new(&row.key);
   row.point->state = probe->state;
   row.point->timing = probe->timing;
@@ -107,7 +108,7 @@ report(const Options *options, CsRun *run)
   CsExit status = verdict->grade == CS_GRADE_FAULT ? CS_EXIT_FOUND : CS_EXIT_DONE;
 
   for (guint i = 0; i < CS_N_PROBES; i++) {
-    add_row(run, verdict->findings[i].id, &run->provenance.health.probes[i]);
+    add_row(run, i);
     if (run->provenance.health.probes[i].state == CS_POINT_FAILED)
       status = CS_EXIT_FAILED;
   }

@@ -1,3 +1,4 @@
+#include "cs-commands.h"
 #include "cs-comparison-text.h"
 #include "cs-csv.h"
 #include "cs-error.h"

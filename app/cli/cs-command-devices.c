@@ -1,4 +1,4 @@
-#include "cs-cli.h"
+#include "cs-commands.h"
 #include "cs-document.h"
 #include "cs-run-json.h"
 #include "cs-worker.h"

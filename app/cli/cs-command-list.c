@@ -1,6 +1,7 @@
-#include "cs-cli.h"
+#include "cs-commands.h"
 #include "cs-document.h"
 #include "cs-experiments.h"
+#include "cs-units.h"
 
 /* For scripts: untranslated, with the same members in every object. */
 

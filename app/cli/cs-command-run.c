@@ -1,6 +1,6 @@
-#include "cs-cli.h"
+#include "cs-commands.h"
 #include "cs-error.h"
-#include "cs-files.h"
+#include "cs-experiments.h"
 #include "cs-output.h"
 #include "cs-runner.h"
 #include "cs-selection.h"
@@ -64,36 +64,13 @@ parse_options(char **argv, Options *options, GError **error)
     return FALSE;
 
   if (!options->arguments.words[0]) {
-    g_set_error_literal(error, CS_ERROR, CS_ERROR_BAD_VALUE,
-                        _("An experiment is missing. Try “copyscope-cli run transfer”, or see "
-                          "“copyscope-cli list”."));
+    g_set_error(error, CS_ERROR, CS_ERROR_BAD_VALUE,
+                _("An experiment is missing. Try “copyscope-cli run %s”, or see "
+                  "“copyscope-cli list”."),
+                cs_experiments[0]->id);
     return FALSE;
   }
   return cs_output_options_finish(&options->output, error);
-}
-
-CsSource *
-cs_cli_choose_source(const char *device, const char *replay, GError **error)
-{
-  guint64 index = 0;
-
-  if (replay && device) {
-    g_set_error_literal(error, CS_ERROR, CS_ERROR_BAD_VALUE,
-                        _("--replay uses no GPU. Give either it or --device."));
-    return NULL;
-  }
-  if (replay)
-    return g_str_equal(replay, "builtin") ? cs_builtin_source_new()
-                                          : cs_recording_source_new(cs_run_load, replay);
-
-  if (device && !g_ascii_string_to_unsigned(device, 10, 0, G_MAXINT, &index, NULL)) {
-    g_set_error(error, CS_ERROR, CS_ERROR_BAD_VALUE,
-                _("“%s” is not allowed for --device. Use an index from 0 up, as “copyscope-cli "
-                  "devices” shows them."),
-                device);
-    return NULL;
-  }
-  return cs_device_source_new((int)index);
 }
 
 static gboolean
@@ -157,7 +134,7 @@ measure(const Options *options, GPtrArray *sweeps, CsSource *source)
                       .counts_traffic = options->output.counts_traffic};
   g_autoptr(GArray) readings = cs_readings_new();
   for (guint i = 0; i < sweeps->len; i++)
-    cs_sweep_add_readings(sweeps->pdata[i], &common, readings);
+    cs_readings_add_sweep(readings, sweeps->pdata[i], &common);
   if (!cs_output_check(&options->output, readings, &error))
     return cs_cli_fail(error);
 

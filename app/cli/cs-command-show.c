@@ -1,3 +1,4 @@
+#include "cs-commands.h"
 #include "cs-csv.h"
 #include "cs-error.h"
 #include "cs-experiments.h"
@@ -10,7 +11,7 @@ typedef struct {
   const CsSetOptions *options;
   const GPtrArray *sets;
   const CsReference *main; /* the others are its references in pictures and in JSON */
-  CsReading transfer;      /* what traces are held against */
+  CsReading copies;        /* what traces are held against */
 } Shown;
 
 static GPtrArray *
@@ -21,7 +22,7 @@ load(const CsSetOptions *options, GError **error)
   if (!options->arguments.words[0]) {
     g_set_error_literal(
         error, CS_ERROR, CS_ERROR_BAD_VALUE,
-        _("A file is missing. Save one with “copyscope-cli run transfer -o run.json”."));
+        _("A file is missing. Save one with “copyscope-cli run copies -o run.json”."));
     return NULL;
   }
   for (char **path = options->arguments.words; *path; path++) {
@@ -87,7 +88,7 @@ render_document(const Shown *shown, gboolean is_markdown)
     if (is_own)
       add_own(document, set, shown->options);
     else
-      cs_import_summary_add(document, set, &shown->transfer);
+      cs_import_summary_add(document, set, &shown->copies);
   }
   return cs_document_finish(document);
 }
@@ -114,14 +115,14 @@ render_text(gconstpointer data, CsFormat format)
 static CsReading
 find_transfer(const GArray *pictured, const GArray *no_xs)
 {
-  const CsExperiment *transfer = cs_experiments_find("transfer", NULL);
+  const CsExperiment *copies = cs_experiment_of_copies(cs_experiments);
   CsReading reading = g_array_index(pictured, CsReading, 0);
 
   for (guint i = 0; i < pictured->len; i++)
-    if (g_str_equal(g_array_index(pictured, CsReading, i).experiment->id, transfer->id))
+    if (g_str_equal(g_array_index(pictured, CsReading, i).experiment->id, copies->id))
       return g_array_index(pictured, CsReading, i);
-  reading.experiment = transfer;
-  reading.values = cs_experiment_initial_values(transfer);
+  reading.experiment = copies;
+  reading.values = cs_experiment_initial_values(copies);
   reading.xs = no_xs;
   return reading;
 }
@@ -136,11 +137,11 @@ show(const CsSetOptions *options, const GPtrArray *sets)
 
   if (!showing)
     return cs_cli_fail(error);
-  shown.transfer = find_transfer(showing->pictured, no_xs);
+  shown.copies = find_transfer(showing->pictured, no_xs);
 
   /* Fitting may drop that reading. */
-  g_autoptr(GArray) xs = g_array_ref((GArray *)shown.transfer.xs);
-  shown.transfer.xs = xs;
+  g_autoptr(GArray) xs = g_array_ref((GArray *)shown.copies.xs);
+  shown.copies.xs = xs;
   if (!cs_showing_fit(showing, shown.main->run, &options->output, &error))
     return cs_cli_fail(error);
   return cs_output_write(

@@ -1,6 +1,8 @@
 #include "cs-runner.h"
 
 #include "cs-cli.h"
+#include "cs-error.h"
+#include "cs-run-file.h"
 #include "cs-worker.h"
 
 #include <glib-unix.h>
@@ -27,6 +29,30 @@ struct CsRunner {
   GError *error;
   int shown_percent; /* -1 while no bar is shown */
 };
+
+CsSource *
+cs_cli_choose_source(const char *device, const char *replay, GError **error)
+{
+  guint64 index = 0;
+
+  if (replay && device) {
+    g_set_error_literal(error, CS_ERROR, CS_ERROR_BAD_VALUE,
+                        _("--replay uses no GPU. Give either it or --device."));
+    return NULL;
+  }
+  if (replay)
+    return g_str_equal(replay, "builtin") ? cs_builtin_source_new()
+                                          : cs_recording_source_new(cs_run_load, replay);
+
+  if (device && !g_ascii_string_to_unsigned(device, 10, 0, G_MAXINT, &index, NULL)) {
+    g_set_error(error, CS_ERROR, CS_ERROR_BAD_VALUE,
+                _("“%s” is not allowed for --device. Use an index from 0 up, as “copyscope-cli "
+                  "devices” shows them."),
+                device);
+    return NULL;
+  }
+  return cs_device_source_new((int)index);
+}
 
 static void
 show_progress(CsRunner *runner, double fraction)

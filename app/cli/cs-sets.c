@@ -3,10 +3,11 @@
 #include "cs-error.h"
 #include "cs-experiments.h"
 #include "cs-files.h"
+#include "cs-import.h"
 #include "cs-selection.h"
 #include "cs-units.h"
 
-#define MAX_SIZE_BYTES (1024 * CS_GI)
+#define MAX_SIZE_BYTES ((guint64)1 << 40)
 
 static gboolean
 read_size(CsSetOptions *options, GError **error)
@@ -64,8 +65,7 @@ cs_set_options_clear(CsSetOptions *options)
 GPtrArray *
 cs_sets_load(const char *path, const CsSetOptions *options, GError **error)
 {
-  CsImportOptions import = {cs_experiments, cs_experiments_find("transfer", NULL),
-                            options->size_bytes};
+  CsImportOptions import = {cs_experiments, options->size_bytes};
   GPtrArray *sets = cs_references_load(path, &import, error);
 
   for (guint s = 0; sets && s < sets->len; s++) {

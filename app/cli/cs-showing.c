@@ -1,5 +1,6 @@
 #include "cs-showing.h"
 
+#include "cs-curves.h"
 #include "cs-experiments.h"
 #include "cs-sweep.h"
 
@@ -49,7 +50,7 @@ add_readings(const CsSweep *sweep, const CsRun *run, const CsReading *common, GA
 
   if (g_strcmp0(run->focus.experiment, experiment->id) == 0)
     cs_row_read_values(&run->focus, experiment, &wanted);
-  cs_sweep_add_readings(sweep, common, all);
+  cs_readings_add_sweep(all, sweep, common);
   for (guint i = 0; i < all->len; i++) {
     CsReading reading = g_array_index(all, CsReading, i);
 
@@ -121,7 +122,7 @@ read_import(CsShowing *showing, const CsReference *set, CsReading reading)
   CsExperiment *experiment = &showing->experiment;
   gboolean has_sizes = FALSE;
 
-  *experiment = *cs_experiments_find("transfer", NULL);
+  *experiment = *cs_experiment_of_copies(cs_experiments);
   experiment->question = *set->name ? set->name : experiment->question;
   g_ptr_array_insert(showing->references, 0, (gpointer)set);
   reading.experiment = experiment;

@@ -1,4 +1,6 @@
 #include "cs-cli.h"
+#include "cs-commands.h"
+#include "cs-experiments.h"
 #include "cs-gpu.h"
 #include "cs-locale.h"
 
@@ -27,8 +29,10 @@ print_help(void)
                           "Measures CUDA copies on this machine's GPU.\n\n"));
   for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
     g_string_append_printf(text, "  %-9s %s\n", commands[i].name, _(commands[i].help));
-  g_string_append(text, _("\nEach command has its own --help. To begin, try:\n"
-                          "  copyscope-cli run transfer\n"));
+  g_string_append_printf(text,
+                         _("\nEach command has its own --help. To begin, try:\n"
+                           "  copyscope-cli run %s\n"),
+                         cs_experiments[0]->id);
   return cs_cli_print(text->str);
 }
 

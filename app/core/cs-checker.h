@@ -1,6 +1,7 @@
 /* Gathers the facts of a check, on the worker thread. */
 #pragma once
 
+#include "cs-gpu.h"
 #include "cs-source.h"
 
 /* `source` is open, and measures on `gpu`. Returns FALSE if `watch` stopped it. A copy that fails

@@ -1,6 +1,6 @@
 #include "cs-columns.h"
 
-#include "cs-reference.h"
+#include "cs-curves.h"
 #include "cs-units.h"
 
 #include <math.h>

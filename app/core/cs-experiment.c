@@ -51,6 +51,14 @@ cs_experiment_make_case(const CsExperiment *experiment, guint series, const CsVa
   return key;
 }
 
+const CsExperiment *
+cs_experiment_of_copies(const CsExperiment *const *experiments)
+{
+  while (*experiments && (*experiments)->series[0].role == CS_ROLE_NONE)
+    experiments++;
+  return *experiments;
+}
+
 guint
 cs_experiment_find_role(const CsExperiment *experiment, CsRole role)
 {

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "cs-gpu.h"
+#include "cs-case.h"
 #include "cs-param.h"
 #include "cs-table.h"
 
@@ -130,6 +130,9 @@ guint cs_experiment_count_panels(const CsExperiment *experiment);
 CsValues cs_experiment_initial_values(const CsExperiment *experiment);
 CsCase cs_experiment_make_case(const CsExperiment *experiment, guint series,
                                const CsValues *values);
+
+/* The one in a list, which ends with NULL, whose series have the roles. */
+const CsExperiment *cs_experiment_of_copies(const CsExperiment *const *experiments);
 
 /* The index of the series that has the role. The experiment must have one. */
 guint cs_experiment_find_role(const CsExperiment *experiment, CsRole role);

@@ -1,7 +1,5 @@
 #include "cs-pairing.h"
 
-#include "cs-reference.h"
-
 typedef struct {
   CsPairing *pairing;
   const CsExperiment *const *experiments;

@@ -1,7 +1,7 @@
 /* The answer to one case. A point never changes once it is shared, so any thread may hold it. */
 #pragma once
 
-#include "cs-gpu.h"
+#include "cs-case.h"
 #include "cs-stats.h"
 
 typedef enum {

@@ -1,6 +1,5 @@
 #include "cs-reading.h"
 
-#include "cs-trace.h"
 #include "cs-units.h"
 
 #include <glib/gi18n.h>
@@ -26,6 +25,30 @@ cs_readings_add(GArray *readings, const CsReading *reading)
 {
   g_array_ref((GArray *)reading->xs);
   g_array_append_vals(readings, reading, 1);
+}
+
+void
+cs_readings_add_sweep(GArray *readings, const CsSweep *sweep, const CsReading *common)
+{
+  const CsExperiment *experiment = sweep->experiment;
+  GArray *xs = sweep->values[experiment->x_param];
+  gboolean has_curves = cs_experiment_has_curves(experiment);
+
+  for (guint64 setting = 0; setting < cs_sweep_count_settings(sweep); setting++) {
+    CsReading reading = *common;
+
+    reading.experiment = experiment;
+    reading.values = cs_sweep_get_setting(sweep, setting);
+    reading.left_out = ~sweep->series;
+    /* Without curves, each x is a reading of its own. */
+    for (guint i = 0; i < (has_curves ? 1 : xs->len); i++) {
+      if (!has_curves)
+        reading.values.of[experiment->x_param] = cs_numbers_at(xs, i);
+      reading.xs =
+          has_curves ? g_array_ref(xs) : cs_experiment_sweep(experiment, cs_numbers_at(xs, i));
+      g_array_append_val(readings, reading);
+    }
+  }
 }
 
 const CsPoint *
@@ -224,32 +247,4 @@ cs_reading_fit(const CsReading *reading, guint series, CsFit *fit)
   g_autoptr(GArray) points = cs_reading_collect(reading, series);
 
   return cs_fit_overhead((const CsFitPoint *)points->data, points->len, fit);
-}
-
-CsTiming
-cs_reading_timing(const CsReading *reading, guint series)
-{
-  CsTiming asked = cs_experiment_make_case(reading->experiment, series, &reading->values).timing;
-
-  cs_reading_find_lead_timing(reading, series, &asked);
-  for (guint i = 0; i < reading->xs->len; i++) {
-    const CsPoint *point = cs_reading_point_at(reading, series, cs_numbers_at(reading->xs, i));
-
-    if (cs_point_has_value(point) && point->timing != asked)
-      return point->timing;
-  }
-  return asked;
-}
-
-CsExplanation *
-cs_reading_explain(const CsReading *reading)
-{
-  CsExplanation *explanation = g_new0(CsExplanation, 1);
-
-  explanation->paragraphs = g_ptr_array_new_with_free_func(g_free);
-  if (reading->provenance) {
-    cs_traces_explain(reading, explanation);
-    reading->experiment->explain(reading, explanation);
-  }
-  return explanation;
 }

@@ -3,8 +3,7 @@
 
 #include "cs-experiment.h"
 #include "cs-fit.h"
-#include "cs-point.h"
-#include "cs-provenance.h"
+#include "cs-sweep.h"
 
 struct CsReading {
   const CsExperiment *experiment;
@@ -20,6 +19,10 @@ struct CsReading {
 /* An array of CsReading that takes over a reference to the `xs` of each. */
 GArray *cs_readings_new(void);
 void cs_readings_add(GArray *readings, const CsReading *reading); /* takes its own reference */
+
+/* Adds one for each setting of a complete sweep. `common` gives what a sweep does not know: the
+ * results, their provenance, the counting and the references. */
+void cs_readings_add_sweep(GArray *readings, const CsSweep *sweep, const CsReading *common);
 
 /* These give NULL where there is no answer yet, and gaps and failures as they are. */
 const CsPoint *cs_reading_point(const CsReading *reading, guint series);
@@ -62,8 +65,3 @@ GArray *cs_reading_collect(const CsReading *reading, guint series);
 
 /* Fits the series' curve, with the payload counted once. */
 gboolean cs_reading_fit(const CsReading *reading, guint series, CsFit *fit);
-
-/* The timing that the series asks for, unless some point of its curve had to use another. */
-CsTiming cs_reading_timing(const CsReading *reading, guint series);
-
-CsExplanation *cs_reading_explain(const CsReading *reading);

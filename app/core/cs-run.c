@@ -103,6 +103,17 @@ cs_row_find_setting(const CsRow *row, const char *name)
   return NULL;
 }
 
+double
+cs_row_position(const CsRow *row, const CsExperiment *experiment)
+{
+  const CsSetting *x = cs_row_find_setting(row, experiment->params[experiment->x_param].id);
+
+  /* Other programs' copies need not be whole elements. */
+  if (experiment->x_bytes)
+    return (double)row->key.bytes;
+  return x ? (double)x->number : 0;
+}
+
 char *
 cs_row_identify(const CsRow *row, CsTiming timing)
 {

@@ -31,15 +31,6 @@ typedef struct {
   GPtrArray *notes;      /* sentences on what an import left out or doubts */
 } CsRun;
 
-/* See cs-reference.h. */
-typedef struct {
-  char *name;
-  CsRun *run;
-  gboolean is_hidden;
-  gboolean is_unsaved;  /* no file holds its figures */
-  gboolean is_attached; /* it was read as a reference of another run in its file */
-} CsReference;
-
 CsRun *cs_run_new(void);
 /* Without its references. */
 CsRun *cs_run_copy(const CsRun *run);
@@ -58,6 +49,9 @@ CsRow cs_row_make(const CsExperiment *experiment, guint series, const CsValues *
 CsRow cs_row_make_focus(const CsExperiment *experiment, const CsValues *values);
 
 const CsSetting *cs_row_find_setting(const CsRow *row, const char *name);
+
+/* Where a row lies on the experiment's x axis, or 0 if its size is unknown. */
+double cs_row_position(const CsRow *row, const CsExperiment *experiment);
 
 /* A new string that two rows share only if they are the same case of the same series, given that
  * it has this timing. */

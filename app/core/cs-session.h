@@ -9,6 +9,7 @@
 #pragma once
 
 #include "cs-reading.h"
+#include "cs-reference.h"
 #include "cs-source.h"
 
 #include <glib-object.h>

@@ -98,30 +98,6 @@ cs_sweep_get_setting(const CsSweep *sweep, guint64 index)
   return values;
 }
 
-void
-cs_sweep_add_readings(const CsSweep *sweep, const CsReading *common, GArray *readings)
-{
-  const CsExperiment *experiment = sweep->experiment;
-  GArray *xs = sweep->values[experiment->x_param];
-  gboolean has_curves = cs_experiment_has_curves(experiment);
-
-  for (guint64 setting = 0; setting < cs_sweep_count_settings(sweep); setting++) {
-    CsReading reading = *common;
-
-    reading.experiment = experiment;
-    reading.values = cs_sweep_get_setting(sweep, setting);
-    reading.left_out = ~sweep->series;
-    /* Without curves, each x is a reading of its own. */
-    for (guint i = 0; i < (has_curves ? 1 : xs->len); i++) {
-      if (!has_curves)
-        reading.values.of[experiment->x_param] = cs_numbers_at(xs, i);
-      reading.xs =
-          has_curves ? g_array_ref(xs) : cs_experiment_sweep(experiment, cs_numbers_at(xs, i));
-      g_array_append_val(readings, reading);
-    }
-  }
-}
-
 /* A series has one point for each combination of the parameters that it uses. */
 static void
 count_values(const CsSweep *sweep, guint series, guint counts[CS_MAX_PARAMS])

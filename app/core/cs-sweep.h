@@ -1,7 +1,6 @@
 /* Every combination of some values of an experiment's parameters. */
 #pragma once
 
-#include "cs-reading.h"
 #include "cs-run.h"
 
 #define CS_MAX_POINTS 100000
@@ -29,10 +28,6 @@ gboolean cs_sweep_check_settings(const CsSweep *sweep, GError **error);
 
 /* One of those. Its x is the swept value nearest the initial one. */
 CsValues cs_sweep_get_setting(const CsSweep *sweep, guint64 index);
-
-/* Adds a reading for each of those to an array from cs_readings_new(). `common` gives what a sweep
- * does not know: the results, their provenance, the counting and the references. */
-void cs_sweep_add_readings(const CsSweep *sweep, const CsReading *common, GArray *readings);
 
 /* Adds a planned row for each distinct point, unless the run would pass CS_MAX_POINTS. */
 gboolean cs_sweep_plan(const CsSweep *sweep, CsRun *run, GError **error);

@@ -1,7 +1,7 @@
 /* What a trace of a program's copies says, when it is held against a measured curve. */
 #pragma once
 
-#include "cs-reference.h"
+#include "cs-curves.h"
 
 gboolean cs_reference_is_trace(const CsReference *reference);
 

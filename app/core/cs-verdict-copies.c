@@ -1,5 +1,5 @@
 /* Judges the measured copies against the link's line rate and the memory's peak. */
-#include "cs-verdict-private.h"
+#include "cs-judges.h"
 
 /* Packet headers, flow control and refresh take the rest. */
 static const CsBand link_band = {0.5, 0.68, 0.87};

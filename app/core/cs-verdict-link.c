@@ -1,5 +1,5 @@
 /* Judges the way from the GPU to the host. */
-#include "cs-verdict-private.h"
+#include "cs-judges.h"
 
 static const char *
 name_link(CsTexts *t, CsLink link)

@@ -1,5 +1,5 @@
 /* Judges what else can slow a copy: the NUMA node, the clocks, and other processes. */
-#include "cs-verdict-private.h"
+#include "cs-judges.h"
 
 /* A context and a desktop stay below one or the other. */
 #define MOST_TAKEN_BYTES ((guint64)2 << 30)

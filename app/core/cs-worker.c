@@ -1,5 +1,6 @@
 #include "cs-worker.h"
 
+#include "cs-gpu.h"
 #include "cs-job.h"
 
 struct CsWorker {

@@ -1,5 +1,8 @@
 core_deps = [gpu_dep, math_dep]
 core_lib = static_library('cs-core',
+  'cs-curves.c',
+  'cs-explain.c',
+  'cs-finding.c',
   'cs-checker.c',
   'cs-columns.c',
   'cs-comparison.c',

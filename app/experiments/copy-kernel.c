@@ -1,5 +1,5 @@
 /* Why does my kernel reach a fraction of the data sheet? */
-#include "cs-experiments.h"
+#include "cs-descriptor.h"
 
 #include <math.h>
 

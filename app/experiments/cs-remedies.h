@@ -3,7 +3,7 @@
  * The window offers data/snippets/EXPERIMENT/SERIES.cu for each series that has one. */
 #pragma once
 
-#include "cs-experiments.h"
+#include "cs-descriptor.h"
 
 enum {
   CS_TO_DEVICE,

@@ -1,5 +1,5 @@
 /* Can a kernel beat cudaMemcpy? */
-#include "cs-experiments.h"
+#include "cs-descriptor.h"
 
 #define RECORD_BYTES (3 * sizeof(float))
 

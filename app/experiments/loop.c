@@ -1,5 +1,5 @@
 /* Why is my GPU loop slower than the CPU? */
-#include "cs-experiments.h"
+#include "cs-descriptor.h"
 
 enum {
   N,

@@ -1,5 +1,5 @@
 /* Why does my transfer rate depend on N? */
-#include "cs-experiments.h"
+#include "cs-descriptor.h"
 
 enum {
   N,

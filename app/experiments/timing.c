@@ -1,5 +1,5 @@
 /* What did my timer measure? */
-#include "cs-experiments.h"
+#include "cs-descriptor.h"
 
 enum {
   N,

@@ -1,5 +1,5 @@
 /* Why do small copies look so slow? */
-#include "cs-experiments.h"
+#include "cs-descriptor.h"
 
 /* A model that misses some point by more than this is said to fit badly. */
 #define BAD_FIT 0.3

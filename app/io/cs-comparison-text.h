@@ -3,6 +3,7 @@
 
 #include "cs-comparison.h"
 #include "cs-document.h"
+#include "cs-reference.h"
 
 #include <json-glib/json-glib.h>
 

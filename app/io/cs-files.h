@@ -1,16 +1,12 @@
 /* Reads and writes whole files. Errors are CS_ERROR_BAD_FILE and name the file. */
 #pragma once
 
-#include "cs-import.h"
-#include "cs-source.h"
+#include <gio/gio.h>
 
-CsRun *cs_run_load(const char *path, GError **error);
-
-/* What a file holds, as cs_import() gives it. "-" is standard input. */
-GPtrArray *cs_references_load(const char *path, const CsImportOptions *options, GError **error);
-
-/* The recording that is compiled into the program. */
-CsSource *cs_builtin_source_new(void);
+/* A name that ends in .gz is unpacked. `length` gets the size on disk, or 0 where it is unknown.
+ * The error is only a phrase, for the caller to put after the name. */
+GInputStream *cs_file_open(const char *path, guint64 *length, GError **error);
+GInputStream *cs_file_unpack(GInputStream *packed);
 
 /* The pictures come last, in the order of CsImageFormat. */
 typedef enum {

@@ -2,7 +2,6 @@
 
 #include "cs-error.h"
 #include "cs-paint.h"
-#include "cs-surface.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

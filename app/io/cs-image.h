@@ -2,12 +2,7 @@
 #pragma once
 
 #include "cs-layout.h"
-
-typedef enum {
-  CS_IMAGE_PNG,
-  CS_IMAGE_SVG,
-  CS_IMAGE_PDF,
-} CsImageFormat;
+#include "cs-surface.h"
 
 typedef enum {
   CS_PRESET_PAGE,

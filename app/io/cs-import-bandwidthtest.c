@@ -1,5 +1,5 @@
 /* bandwidthTest, from the CUDA samples: its tables, and the lines of --csv. */
-#include "cs-import-private.h"
+#include "cs-importers.h"
 
 #include "cs-cells.h"
 

@@ -1,5 +1,5 @@
 /* CopyScope's own CSV, also after a spreadsheet has saved it again. */
-#include "cs-import-private.h"
+#include "cs-importers.h"
 
 #include "cs-cells.h"
 

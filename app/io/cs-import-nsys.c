@@ -271,4 +271,4 @@ begins(const char *line)
          (strstr(line, "srcmemkd") || strstr(line, "dstmemkd"));
 }
 
-const CsImporter cs_nsys_importer = {begins, read_trace};
+const CsImporter cs_nsys_importer = {begins, read_trace, .has_numbered_rows = TRUE};

@@ -1,5 +1,5 @@
 /* nvbandwidth, as text and as JSON. */
-#include "cs-import-private.h"
+#include "cs-importers.h"
 
 #include "cs-cells.h"
 #include "cs-fields.h"

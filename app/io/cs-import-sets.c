@@ -1,5 +1,4 @@
-/* What the importers make: sets of points, their names, and notes on what was left out. */
-#include "cs-import-private.h"
+#include "cs-import-sets.h"
 
 #include <glib/gi18n.h>
 
@@ -114,7 +113,7 @@ cs_import_plan_copy(const CsImport *import, CsDirection direction, CsHostMemory 
       [CS_COPY_D2H] = {CS_ROLE_D2H_PAGEABLE, CS_ROLE_D2H_PINNED},
       [CS_COPY_D2D] = {CS_ROLE_D2D, CS_ROLE_D2D},
   };
-  const CsExperiment *experiment = import->options->transfer;
+  const CsExperiment *experiment = cs_experiment_of_copies(import->options->experiments);
   const CsSeries *series = &experiment->series[cs_experiment_find_role(
       experiment, roles[direction][memory == CS_MEMORY_PINNED])];
 

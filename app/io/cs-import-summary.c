@@ -1,5 +1,6 @@
 #include "cs-import-summary.h"
 
+#include "cs-curves.h"
 #include "cs-trace.h"
 #include "cs-units.h"
 

@@ -1,5 +1,6 @@
 #include "cs-report.h"
 
+#include "cs-explain.h"
 #include "cs-method.h"
 #include "cs-paint.h"
 #include "cs-surface.h"

@@ -1,6 +1,7 @@
 #include "cs-summary.h"
 
 #include "cs-columns.h"
+#include "cs-explain.h"
 #include "cs-units.h"
 
 #include <glib/gi18n.h>

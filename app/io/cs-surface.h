@@ -1,8 +1,13 @@
-/* Cairo surfaces that are written to memory, and text that looks the same on all of them. Private
- * to io/. */
+/* Cairo surfaces that are written to memory, and text that looks the same on all of them. */
 #pragma once
 
-#include "cs-image.h"
+#include <pango/pangocairo.h>
+
+typedef enum {
+  CS_IMAGE_PNG,
+  CS_IMAGE_SVG,
+  CS_IMAGE_PDF,
+} CsImageFormat;
 
 typedef struct {
   cairo_t *cr;

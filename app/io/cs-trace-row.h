@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cs-cells.h"
-#include "cs-import-private.h"
+#include "cs-import-sets.h"
 #include "cs-tally.h"
 
 typedef enum {

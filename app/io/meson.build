@@ -1,5 +1,8 @@
 io_deps = [plot_dep, dependency('json-glib-1.0', version: '>= 1.6', include_type: 'system')]
 io_lib = static_library('cs-io',
+  'cs-import-json.c',
+  'cs-importer.c',
+  'cs-run-file.c',
   'cs-cells.c',
   'cs-comparison-text.c',
   'cs-csv.c',

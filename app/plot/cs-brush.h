@@ -1,8 +1,8 @@
 /* The strokes, marks and text that pictures are painted with. Private to plot/. */
 #pragma once
 
-#include "cs-figure.h"
 #include "cs-label.h"
+#include "cs-panel.h"
 #include "cs-shapes.h"
 #include "cs-theme.h"
 

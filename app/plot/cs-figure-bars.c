@@ -1,5 +1,5 @@
 /* Turns a panel's curves into bars. */
-#include "cs-figure-private.h"
+#include "cs-build.h"
 
 #include <glib/gi18n.h>
 

@@ -1,5 +1,5 @@
 /* Turns results into a panel's dots. */
-#include "cs-figure-private.h"
+#include "cs-build.h"
 
 #include "cs-trace.h"
 

@@ -1,5 +1,5 @@
 /* The words with which a figure says how its curves were measured. */
-#include "cs-figure-private.h"
+#include "cs-build.h"
 
 #include <glib/gi18n.h>
 

@@ -1,17 +1,10 @@
 /* Puts a figure together: its panels, their axes and their guides. */
-#include "cs-figure-private.h"
+#include "cs-figure.h"
+
+#include "cs-build.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
-
-void
-cs_axis_include(CsAxis *axis, double value)
-{
-  if (value > 0) {
-    axis->min = MIN(axis->min, value);
-    axis->max = MAX(axis->max, value);
-  }
-}
 
 static CsAxis
 make_value_axis(const CsBuild *build)

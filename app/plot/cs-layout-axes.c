@@ -1,5 +1,4 @@
-/* Lays out a panel's plot, with its axes and the labels on them. */
-#include "cs-layout-private.h"
+#include "cs-layout-axes.h"
 
 #include <math.h>
 
@@ -58,7 +57,7 @@ try_x_ticks(CsLayout *layout, CsPanelLayout *out, guint max_ticks, double top)
       g_array_set_size(layout->labels, first_label);
       return FALSE;
     }
-    free_from = box.x + box.width + 1.5 * GAP * layout->line;
+    free_from = box.x + box.width + 1.5 * CS_GAP * layout->line;
   }
   return TRUE;
 }
@@ -87,7 +86,7 @@ place_y_axis(CsLayout *layout, CsPanelLayout *out)
 {
   const CsPanel *panel = out->panel;
   const CsRect *plot = &out->plot;
-  double gap = GAP * layout->line;
+  double gap = CS_GAP * layout->line;
   gboolean has_level_label = panel->level.label && *panel->level.label;
   CsLabel title =
       cs_label_make(layout->context, panel->y.label, CS_TEXT_MUTED, plot->height + layout->line);
@@ -124,7 +123,7 @@ place_y_axis(CsLayout *layout, CsPanelLayout *out)
 static double
 place_on_plot(CsLayout *layout, const CsRect *plot, const char *text, double top)
 {
-  double gap = GAP * layout->line;
+  double gap = CS_GAP * layout->line;
   CsLabel label = make_label(layout, text, CS_TEXT_ON_PLOT);
 
   if (top < plot->y || top + label.box.height > plot->y + plot->height ||
@@ -141,7 +140,7 @@ place_guides(CsLayout *layout, const CsPanelLayout *out)
 {
   const CsPanel *panel = out->panel;
   const CsRect *plot = &out->plot;
-  double gap = GAP * layout->line;
+  double gap = CS_GAP * layout->line;
   double top = plot->y;
 
   if (panel->marker.label && cs_scale_contains(&out->x, panel->marker.value))
@@ -182,21 +181,13 @@ make_bar_label(const CsLayout *layout, const CsPanelLayout *at, guint bar)
                        MAX_BAR_LABEL_SHARE * at->frame.width);
 }
 
-CsRect
-cs_layout_bar_row(const CsPanelLayout *at, guint bar)
-{
-  double height = floor(at->plot.height / at->panel->n_bars);
-
-  return (CsRect){at->plot.x, at->plot.y + bar * height, at->plot.width, height};
-}
-
 /* Names stand to the left of the bars, and figures to the right. */
 static void
 place_bars(CsLayout *layout, CsPanelLayout *out, double top, double bottom)
 {
   const CsRect *frame = &out->frame;
   guint count = out->panel->n_bars;
-  double gap = 2 * GAP * layout->line;
+  double gap = 2 * CS_GAP * layout->line;
   double names_width = 0;
   double figures_width = MIN_FIGURE_WIDTH * layout->line;
   CsRect *plot = &out->plot;
@@ -234,7 +225,7 @@ cs_layout_min_body_height(const CsLayout *layout, const CsPanelLayout *at)
     cs_label_clear(&label);
   }
   return at->panel->n_bars * ceil(tallest + BAR_SPACING * layout->line) +
-         (GAP + X_AXIS_HEIGHT) * layout->line + 2;
+         (CS_GAP + X_AXIS_HEIGHT) * layout->line + 2;
 }
 
 void

@@ -1,5 +1,7 @@
 /* Arranges the panels in rows, and gives each its heading. */
-#include "cs-layout-private.h"
+#include "cs-layout.h"
+
+#include "cs-layout-axes.h"
 
 #include <math.h>
 
@@ -11,14 +13,6 @@
 
 /* Of the height that is left over, a row with curves gets 1. */
 #define BARS_WEIGHT 0.5
-
-CsRect
-cs_layout_place(CsLayout *layout, CsLabel label, double x, double y, double across, double down)
-{
-  cs_label_anchor(&label, x, y, across, down);
-  g_array_append_val(layout->labels, label);
-  return label.box;
-}
 
 /* Headings are placed from y = 0, and moved once the rows' heights are known. */
 
@@ -33,7 +27,7 @@ place_title(CsLayout *layout, const CsPanelLayout *out)
       (double)(pango_layout_get_baseline(title.text) - pango_layout_get_baseline(subtitle.text)) /
       PANGO_SCALE;
   CsRect box = cs_layout_place(layout, title, frame->x, 0, 0, 0);
-  double left = box.width + 2 * GAP * layout->line;
+  double left = box.width + 2 * CS_GAP * layout->line;
 
   if (left + subtitle.box.width < frame->width) {
     cs_layout_place(layout, subtitle, frame->x + left, baseline_drop, 0, 0);
@@ -53,7 +47,7 @@ static void
 place_key(CsLayout *layout, CsPanelLayout *out, const CsCurve *curve, Flow *flow)
 {
   const CsRect *frame = &out->frame;
-  double indent = (KEY_WIDTH + GAP) * layout->line;
+  double indent = (KEY_WIDTH + CS_GAP) * layout->line;
   CsLabel label =
       cs_label_make(layout->context, curve->label, curve->is_hidden ? CS_TEXT_STRUCK : CS_TEXT_BODY,
                     frame->width - indent - 1);
@@ -67,7 +61,7 @@ place_key(CsLayout *layout, CsPanelLayout *out, const CsCurve *curve, Flow *flow
                {x, box.y, KEY_WIDTH * layout->line, layout->line},
                {x, box.y, indent + box.width, box.height}};
   g_array_append_val(out->keys, key);
-  flow->left += key.box.width + 2.5 * GAP * layout->line;
+  flow->left += key.box.width + 2.5 * CS_GAP * layout->line;
   flow->bottom = MAX(flow->bottom, box.y + box.height);
 }
 
@@ -77,7 +71,7 @@ place_heading(CsLayout *layout, CsPanelLayout *out)
 {
   const CsPanel *panel = out->panel;
   double title_height = place_title(layout, out);
-  Flow flow = {0, title_height + GAP * layout->line / 2, title_height};
+  Flow flow = {0, title_height + CS_GAP * layout->line / 2, title_height};
 
   for (guint i = 0; panel->has_legend && i < panel->n_curves; i++)
     place_key(layout, out, &panel->curves[i], &flow);

@@ -1,7 +1,7 @@
 /* Maps an axis onto pixels, and chooses its range and ticks. */
 #pragma once
 
-#include "cs-figure.h"
+#include "cs-panel.h"
 
 #define CS_MAX_TICKS 48
 

@@ -1,5 +1,6 @@
 plot_deps = [core_dep, dependency('pangocairo', include_type: 'system')]
 plot_lib = static_library('cs-plot',
+  'cs-placement.c',
   'cs-brush.c', 'cs-figure.c', 'cs-figure-bars.c',
   'cs-figure-data.c', 'cs-figure-words.c', 'cs-hover.c', 'cs-label.c',
   'cs-layout.c', 'cs-layout-axes.c', 'cs-navigate.c', 'cs-paint.c', 'cs-scale.c',

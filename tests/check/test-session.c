@@ -1,6 +1,6 @@
 /* The session and its worker on the fake runtime, with no window. It also runs under
  * ThreadSanitizer. */
-#include "cs-files.h"
+#include "cs-run-file.h"
 #include "fake-cuda.h"
 #include "storm.h"
 #include "support.h"

@@ -5,6 +5,7 @@
 #include "cs-csv.h"
 #include "cs-error.h"
 #include "cs-experiments.h"
+#include "cs-explain.h"
 #include "cs-figure.h"
 #include "cs-run-json.h"
 #include "cs-units.h"
@@ -14,7 +15,7 @@
 CsImportOptions
 import_options(void)
 {
-  return (CsImportOptions){cs_experiments, cs_experiments_find("transfer", NULL)};
+  return (CsImportOptions){cs_experiments};
 }
 
 static void
@@ -40,7 +41,7 @@ check_showing(const GPtrArray *sets)
 {
   g_autoptr(CsResults) results = cs_results_new();
   g_autoptr(GArray) xs = cs_numbers_new();
-  const CsExperiment *transfer = import_options().transfer;
+  const CsExperiment *transfer = cs_experiment_of_copies(cs_experiments);
   CsReading reading = {transfer, cs_experiment_initial_values(transfer),      xs,
                        results,  &cs_references_at(sets, 0)->run->provenance, .references = sets};
   g_autoptr(CsFigure) figure = cs_figure_new(&reading, &(CsView){0});
@@ -113,7 +114,7 @@ void
 check_values(const char *data, gsize length)
 {
   g_autofree char *text = g_strndup(data, length);
-  const CsExperiment *transfer = import_options().transfer;
+  const CsExperiment *transfer = cs_experiment_of_copies(cs_experiments);
   guint64 width = 0;
   guint64 height = 0;
   CsNumber number;

@@ -1,4 +1,5 @@
 /* What the two experiments about remedies say of given figures. */
+#include "cs-explain.h"
 #include "cs-remedies.h"
 #include "support.h"
 

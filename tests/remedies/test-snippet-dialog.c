@@ -1,4 +1,5 @@
 /* The way from an explanation to its code, and from there to the clipboard. */
+#include "cs-explain.h"
 #include "cs-snippet-dialog.h"
 #include "driver.h"
 

@@ -1,8 +1,8 @@
 #include "driver.h"
 
 #include "cs-application.h"
-#include "cs-files.h"
 #include "cs-plot-view.h"
+#include "cs-run-file.h"
 
 static GtkApplication *application;
 static CsSession *the_session;

@@ -1,5 +1,5 @@
 /* Saving, opening and exporting from the window, through its real dialogs. */
-#include "cs-files.h"
+#include "cs-run-file.h"
 #include "driver.h"
 
 static Scratch *folder;

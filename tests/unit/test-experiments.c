@@ -1,6 +1,8 @@
 /* The descriptors, and what each explanation makes of figures that it is given. */
 #include "support.h"
 
+#include "cs-explain.h"
+
 static guint64
 x_of(const Bench *bench)
 {

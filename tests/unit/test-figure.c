@@ -1,4 +1,5 @@
 /* What a figure holds, and what its card says. */
+#include "cs-curves.h"
 #include "cs-hover.h"
 #include "cs-reference.h"
 #include "cs-sweep.h"

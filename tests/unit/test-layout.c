@@ -1,8 +1,8 @@
 /* No label overlaps another or is cut off, whatever the experiment, size, data and view. */
-#include "cs-files.h"
 #include "cs-navigate.h"
 #include "cs-paint.h"
 #include "cs-reference.h"
+#include "cs-run-file.h"
 #include "cs-sweep.h"
 #include "support.h"
 
@@ -110,8 +110,8 @@ read_recording(const CsExperiment *experiment)
   GArray *readings = cs_readings_new();
 
   cs_sweep_complete(sweep, builtin->recording, FALSE);
-  cs_sweep_add_readings(sweep, &(CsReading){.results = recorded_results, .provenance = &recorded},
-                        readings);
+  cs_readings_add_sweep(readings, sweep,
+                        &(CsReading){.results = recorded_results, .provenance = &recorded});
   return readings;
 }
 

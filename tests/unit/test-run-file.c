@@ -1,6 +1,7 @@
 /* Run files: what is saved comes back whole, and anything else is refused with a reason. */
 #include "cs-error.h"
 #include "cs-files.h"
+#include "cs-run-file.h"
 #include "cs-run-json.h"
 #include "support.h"
 

@@ -1,5 +1,5 @@
 /* The session. It finds no GPU, and so opens the source that it was given for that case. */
-#include "cs-files.h"
+#include "cs-run-file.h"
 #include "cs-session.h"
 #include "gate.h"
 

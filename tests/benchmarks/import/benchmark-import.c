@@ -1,5 +1,6 @@
 /* Times the import of generated traces of 35 MB and 350 MB, and gives the peak of memory. */
 #include "cs-files.h"
+#include "cs-import.h"
 #include "properties.h"
 #include "support.h"
 

@@ -1,9 +1,10 @@
-/* Shared by the files that make a figure. */
+/* The steps that make a panel. */
 #pragma once
 
-#include "cs-figure.h"
-#include "cs-reference.h"
+#include "cs-curves.h"
+#include "cs-panel.h"
 #include "cs-units.h"
+#include "cs-view.h"
 
 /* One panel while it is being made. */
 typedef struct {
@@ -15,8 +16,6 @@ typedef struct {
   CsAxis *values; /* the axis of the panel's quantity */
   CsTexts *texts;
 } CsBuild;
-
-void cs_axis_include(CsAxis *axis, double value);
 
 /* cs-figure-data.c: the curves and then the overlays. cs-figure-bars.c: the bars after those. */
 void cs_build_curves(CsBuild *build, guint series_mask);

@@ -1,0 +1,37 @@
+/* What the importers make: sets of points, their names, and notes on what was left out. */
+#pragma once
+
+#include "cs-importer.h"
+
+typedef enum {
+  CS_COPY_H2D,
+  CS_COPY_D2H,
+  CS_COPY_D2D,
+} CsDirection;
+
+/* A sentence for the user. It is said once, however often it is added. */
+void cs_import_note(CsImport *import, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Counts the current line as one that may hold figures, but could not be read. */
+void cs_import_skip_line(CsImport *import);
+
+/* Sets from here on belong to another run. */
+void cs_import_begin_run(CsImport *import);
+
+/* The import owns the result. The GPU's name may be NULL. */
+CsRun *cs_import_add_set(CsImport *import, CsTool tool, const char *gpu_name, guint gpu_index);
+void cs_import_add_run(CsImport *import, CsRun *run);
+
+/* A planned row for another tool's copy. `bytes` is 0 where it is unknown. */
+CsRow cs_import_plan_copy(const CsImport *import, CsDirection direction, CsHostMemory memory,
+                          guint64 bytes, CsTiming timing);
+
+/* Takes over the row's point. */
+void cs_import_add_row(CsImport *import, CsRun *set, const CsRow *row);
+
+/* Gives a planned row a point with this rate, or a gap for 0. `note` may be NULL. */
+void cs_import_add_rate(CsImport *import, CsRun *set, CsRow row, double bytes_per_second,
+                        const char *note);
+
+/* Names the sets, and gives the first the notes. */
+void cs_import_finish_sets(CsImport *import, const char *name);

@@ -1,0 +1,142 @@
+#include "cs-importer.h"
+
+#include "cs-error.h"
+
+#include <glib/gi18n.h>
+
+/* Enough of a line to recognise it by. */
+#define MAX_HEAD 2048
+
+#define NO_BREAK_SPACE "\xc2\xa0"
+
+void
+cs_import_fail(CsImport *import, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start(arguments, format);
+  if (!import->error)
+    import->error = g_error_new_valist(CS_ERROR, CS_ERROR_BAD_FILE, format, arguments);
+  va_end(arguments);
+}
+
+void
+cs_import_refuse_cell(CsImport *import, const char *column, const char *text)
+{
+  g_autofree char *brief = g_utf8_substring(text, 0, MIN(g_utf8_strlen(text, -1), 40));
+
+  cs_import_fail(import,
+                 _("line %u has “%s” for %s, which cannot be right. Correct it, or use the file as "
+                   "the tool wrote it."),
+                 import->lines.number, brief, column);
+}
+
+void
+cs_import_list_gpu(CsImport *import, const char *entry)
+{
+  char *name = NULL;
+  guint64 index = g_ascii_strtoull(entry, &name, 10);
+
+  if (name == entry || *name != ':' || index >= CS_MAX_IMPORTED_GPUS)
+    return;
+
+  /* The address follows the name, and the host's name follows that. */
+  g_auto(GStrv) parts = g_regex_split_simple("\\s\\([0-9a-fA-F]+:|:\\s*\\(|[\",;]", name + 1, 0, 0);
+  g_free(import->gpu_names[index]);
+  import->gpu_names[index] = parts[0] ? g_strdup(g_strstrip(parts[0])) : NULL;
+  import->last_gpu = (guint)index;
+}
+
+void
+cs_import_forget_gpus(CsImport *import)
+{
+  for (guint i = 0; i < CS_MAX_IMPORTED_GPUS; i++)
+    g_clear_pointer(&import->gpu_names[i], g_free);
+  import->last_gpu = 0;
+}
+
+/* Web pages and mail keep columns apart with no-break spaces. */
+static void
+plain_spaces(CsLines *lines)
+{
+  char *to = strstr(lines->text, NO_BREAK_SPACE);
+
+  if (!to)
+    return;
+  for (const char *from = to; *from; to++) {
+    if (strncmp(from, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE)) == 0) {
+      *to = ' ';
+      from += strlen(NO_BREAK_SPACE);
+    } else {
+      *to = *from++;
+    }
+  }
+  *to = '\0';
+  lines->length = (gsize)(to - lines->text);
+}
+
+gboolean
+cs_import_read_line(CsImport *import)
+{
+  if (!cs_lines_next(&import->lines, &import->error))
+    return FALSE;
+  plain_spaces(&import->lines);
+  return TRUE;
+}
+
+static const char *
+recognise_foreign(const char *line)
+{
+  if (strstr(line, "nvprof is profiling") || strstr(line, "profiling result:") ||
+      strstr(line, "srcmemtype"))
+    return _(
+        "This is nvprof’s output, which CopyScope does not read. Trace the program with "
+        "“nsys profile”, and open what “nsys stats --report cuda_gpu_trace --format csv” prints.");
+  if (strstr(line, "total time (") || strstr(line, "total (mb)") || strstr(line, "start (ns)"))
+    return _("This is from Nsight Systems, but is not the report or format that CopyScope reads. "
+             "Open what “nsys stats --report cuda_gpu_trace --format csv” prints.");
+  if (g_str_has_prefix(line, "nvidia tegra profiler report"))
+    return _("This is a .nsys-rep. Open what “nsys stats --report cuda_gpu_trace --format csv” "
+             "makes of it.");
+  return NULL;
+}
+
+static const CsImporter *
+recognise(CsImport *import, const char *line)
+{
+  char lower[MAX_HEAD];
+  gsize length = 0;
+
+  line += strspn(line, " \t\"");
+  /* These are nearly all the lines of a large file. */
+  if (import->importer && import->importer->has_numbered_rows && g_ascii_isdigit(*line))
+    return NULL;
+  if (g_str_has_prefix(line, "Device "))
+    cs_import_list_gpu(import, line + strlen("Device "));
+
+  for (; line[length] && length + 1 < sizeof lower; length++)
+    lower[length] = g_ascii_tolower(line[length]);
+  lower[length] = '\0';
+  for (const CsImporter *const *importer = import->importers; *importer; importer++)
+    if ((*importer)->begins(lower))
+      return *importer;
+  if (!import->importer && !import->foreign)
+    import->foreign = recognise_foreign(lower);
+  return NULL;
+}
+
+const char *
+cs_import_next_line(CsImport *import)
+{
+  CsLines *lines = &import->lines;
+
+  while (!import->error && !import->holds_line && cs_import_read_line(import)) {
+    /* A spreadsheet's empty row is only separators. */
+    import->holds_line = lines->text[strspn(lines->text, " \t,;\"")] != '\0';
+    import->begun = import->holds_line ? recognise(import, lines->text) : NULL;
+  }
+  if (import->error || !import->holds_line || (import->begun && import->begun != import->importer))
+    return NULL;
+  import->holds_line = FALSE;
+  return lines->text;
+}

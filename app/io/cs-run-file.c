@@ -1,0 +1,62 @@
+#include "cs-run-file.h"
+
+#include "cs-error.h"
+#include "cs-files.h"
+#include "cs-json.h"
+#include "cs-run-json.h"
+#include "recording-resource.h"
+
+#include <glib/gi18n.h>
+
+#define BUILTIN_RESOURCE "/io/github/copyscope/CopyScope/recording.json.gz"
+
+static CsRun *
+read_run(GInputStream *stream, GError **error)
+{
+  /* Only the pages that are read into are ever touched. */
+  g_autofree char *text = g_malloc(CS_MAX_JSON_BYTES + 1);
+  gsize length = 0;
+
+  if (!g_input_stream_read_all(stream, text, CS_MAX_JSON_BYTES + 1, &length, NULL, error))
+    return NULL;
+  if (length > CS_MAX_JSON_BYTES) {
+    g_set_error_literal(error, CS_ERROR, CS_ERROR_BAD_FILE, _("it is larger than 64 MiB"));
+    return NULL;
+  }
+  text[length] = '\0';
+  return cs_run_from_json(text, length, error);
+}
+
+CsRun *
+cs_run_load(const char *path, GError **error)
+{
+  g_autoptr(GError) cause = NULL;
+  g_autoptr(GInputStream) stream = cs_file_open(path, &(guint64){0}, &cause);
+  CsRun *run = stream ? read_run(stream, &cause) : NULL;
+
+  if (!run) {
+    g_autofree char *name = g_filename_display_name(path);
+
+    g_set_error(error, CS_ERROR, CS_ERROR_BAD_FILE,
+                /* Translators: a file, and a phrase such as "it is empty". */
+                _("Cannot open “%s”: %s. Choose a .json file that CopyScope saved."), name,
+                cause->message);
+  }
+  return run;
+}
+
+static CsRun *
+load_compressed_resource(const char *path, GError **error)
+{
+  g_autoptr(GInputStream) packed =
+      g_resource_open_stream(cs_recording_get_resource(), path, 0, error);
+  g_autoptr(GInputStream) stream = packed ? cs_file_unpack(packed) : NULL;
+
+  return stream ? read_run(stream, error) : NULL;
+}
+
+CsSource *
+cs_builtin_source_new(void)
+{
+  return cs_recording_source_new(load_compressed_resource, BUILTIN_RESOURCE);
+}

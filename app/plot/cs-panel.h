@@ -1,0 +1,99 @@
+/* One plot of a figure, in the data's own units and with its words already translated. */
+#pragma once
+
+#include "cs-experiment.h"
+#include "cs-stats.h"
+
+typedef enum {
+  CS_UNIT_COUNT,
+  CS_UNIT_BYTES,
+  CS_UNIT_RATE,
+  CS_UNIT_SECONDS,
+  CS_UNIT_RATIO,
+  CS_UNIT_SHARE,
+} CsUnit;
+
+typedef struct {
+  const char *label;
+  CsUnit unit;
+  gboolean is_log;
+  double min; /* of what must be visible; min > max while there is nothing */
+  double max;
+  gboolean is_fixed; /* the user chose this range */
+} CsAxis;
+
+typedef enum {
+  CS_FORM_POINTS, /* joined by lines */
+  CS_FORM_LEVEL,  /* one figure for every x */
+  CS_FORM_MODEL,  /* computed, and so without points */
+  CS_FORM_BUBBLES /* a program's own copies, with areas that follow their weights */
+} CsForm;
+
+/* Colour is never all that tells two series apart. */
+typedef struct {
+  CsHue hue;
+  gboolean is_dashed; /* and its markers are hollow */
+  CsForm form;
+  guint reference; /* counted from 1, and drawn muted; 0 for the current figures */
+} CsStyle;
+
+typedef struct {
+  double x;
+  CsQuartiles y;
+  gboolean is_gap;    /* has no y, and breaks the line */
+  gboolean is_ringed; /* beats the baseline by more than the noise */
+  guint samples;
+  double seconds;
+  double weight;
+} CsDot;
+
+typedef struct {
+  const char *label;
+  CsStyle style;
+  GArray *dots; /* of CsDot, ascending in x; none while it is hidden */
+  guint series;
+  gboolean is_hidden;
+} CsCurve;
+
+typedef struct {
+  const char *label;
+  const char *text; /* its figure */
+  CsStyle style;
+  double start; /* 0 for the axis' beginning */
+  double end;   /* 0 while there is no figure */
+} CsBar;
+
+/* A labelled value on an axis; absent while `label` is NULL. */
+typedef struct {
+  const char *label;
+  double value;
+} CsGuide;
+
+typedef struct {
+  guint index; /* among the experiment's panels */
+  const char *title;
+  const char *subtitle;
+  CsQuantity quantity;
+  CsAxis x; /* the only one in a panel of bars */
+  CsAxis y;
+  CsCurve curves[CS_MAX_SERIES]; /* behind each bar of a series, too, with its one dot */
+  guint n_curves;
+  GArray *overlays; /* of CsCurve: references and models */
+  GArray *keys;     /* of CsCurve without dots: what the legend says of the overlays */
+  CsBar bars[CS_MAX_SERIES];
+  guint n_bars;
+  CsGuide marker; /* a line at the current x */
+  CsGuide level;  /* a line at some y, such as a peak */
+  CsGuide region; /* shading up to some x */
+  gboolean has_legend;
+  gboolean is_wide;
+} CsPanel;
+
+static inline void
+cs_axis_include(CsAxis *axis, double value)
+{
+  if (value > 0) {
+    axis->min = MIN(axis->min, value);
+    axis->max = MAX(axis->max, value);
+  }
+}

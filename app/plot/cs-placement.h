@@ -1,0 +1,42 @@
+/* What a layout holds: the places of panels, scales and labels. */
+#pragma once
+
+#include "cs-label.h"
+#include "cs-scale.h"
+
+/* Between things that belong together, in lines of small text. */
+#define CS_GAP 0.35
+
+/* One entry of a legend. */
+typedef struct {
+  const CsCurve *curve;
+  CsRect sample;
+  CsRect box; /* the sample and the label */
+} CsKey;
+
+typedef struct {
+  const CsPanel *panel;
+  CsRect frame; /* all of it */
+  CsRect plot;  /* inside the axes */
+  CsScale x;
+  CsScale y;    /* unused in a panel of bars, whose rows share the plot evenly */
+  GArray *keys; /* of CsKey: those of the panel's own curves come first */
+} CsPanelLayout;
+
+typedef struct {
+  PangoContext *context;
+  double width;
+  double height;
+  double min_height; /* at this width, the least that keeps every plot readable */
+  double line;       /* the height of a line of small text */
+  CsPanelLayout panels[CS_MAX_PANELS];
+  guint n_panels;
+  GArray *labels; /* of CsLabel */
+} CsLayout;
+
+/* Adds the label, anchored as in cs_label_anchor(), and returns its box. */
+CsRect cs_layout_place(CsLayout *layout, CsLabel label, double x, double y, double across,
+                       double down);
+
+/* The strip of the plot that a bar has to itself. */
+CsRect cs_layout_bar_row(const CsPanelLayout *at, guint bar);
