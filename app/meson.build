@@ -1,8 +1,12 @@
-# Each part sees only the headers of those it depends on:
-#   ui, cli -> io -> plot -> core -> gpu
-#   ui, cli -> experiments -> core
-subdir('core')
-subdir('experiments')
+# From the bottom up. Each room sees only the headers of those that it depends on.
+subdir('base')
+subdir('model')
+subdir('analysis')
+subdir('measure')
 subdir('plot')
-subdir('io')
+subdir('store')
+subdir('import')
+subdir('export')
+subdir('experiments')
+subdir('session')
 subdir('cli')

@@ -1,4 +1,5 @@
-cli_deps = [io_dep, experiments_dep]
+# copyscope-cli: options and printing.
+cli_deps = [import_dep, export_dep, experiments_dep]
 cli_lib = static_library('cs-cli',
   'cs-cli.c',
   'cs-command-check.c',

@@ -1,4 +1,4 @@
-test('peers', python, args: [files('test_peers.py'), cli], suite: 'cli', kwargs: common)
+test('peers', python, args: [files('test_peers.py'), cli], suite: 'benchmarks', kwargs: common)
 
 if has_cuda
   executable('plain-copies', 'plain-copies.c', override_options: ['optimization=3'],
@@ -13,7 +13,6 @@ if can_drive_window
     'latency.c',
     'pointer.c',
     'probe.c',
-    include_directories: '../ui',
     dependencies: driver_dep.partial_dependency(compile_args: true, includes: true),
   )
   bench_window_dep = declare_dependency(link_whole: bench_window_lib, link_args: watches,
@@ -27,3 +26,6 @@ if can_drive_window
     executable('fake-bench-window', dependencies: [bench_window_dep, fake_backend_dep])
   endif
 endif
+
+benchmark('import', executable('bench-import', 'bench-import.c', dependencies: properties_dep),
+          timeout: 600)

@@ -189,7 +189,7 @@ static void
 test_open(void)
 {
   g_autofree char *saved = path_to("run.json");
-  g_autofree char *v1 = g_test_build_filename(G_TEST_DIST, "data", "run-v1.json", NULL);
+  g_autofree char *v1 = g_test_build_filename(G_TEST_DIST, "store", "run-v1.json", NULL);
 
   gtk_drop_down_set_selected(GTK_DROP_DOWN(widget_at("experiment-chooser")), 3);
   cs_session_set_value(session(), 1, 1024);
@@ -223,7 +223,7 @@ test_bad_file_loses_nothing(void)
 static void
 test_drop(void)
 {
-  g_autofree char *v1 = g_test_build_filename(G_TEST_DIST, "data", "run-v1.json", NULL);
+  g_autofree char *v1 = g_test_build_filename(G_TEST_DIST, "store", "run-v1.json", NULL);
   g_autoptr(GFile) file = g_file_new_for_path(v1);
   g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(widget_at("AdwToastOverlay"));
   g_autoptr(GObject) target = g_list_model_get_item(controllers, 0);

@@ -192,7 +192,7 @@ test_session_snaps_to_a_recording(Fixture *f, gconstpointer data)
   const CsExperiment *transfer = experiment_named("transfer");
   guint n = param_named(transfer, "n");
   g_autoptr(CsSource) recording = cs_recording_source_new(
-      cs_run_load, g_test_get_filename(G_TEST_DIST, "data", "run-v1.json", NULL));
+      cs_run_load, g_test_get_filename(G_TEST_DIST, "store", "run-v1.json", NULL));
 
   f->session = cs_session_new(transfer, recording);
   wait_for_idle(f);

@@ -16,7 +16,7 @@
 static const char *
 v1_path(void)
 {
-  return g_test_get_filename(G_TEST_DIST, "data", "run-v1.json", NULL);
+  return g_test_get_filename(G_TEST_DIST, "store", "run-v1.json", NULL);
 }
 
 static char *

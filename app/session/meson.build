@@ -1,0 +1,12 @@
+# What a window shows and controls, without any widget.
+session_deps = [analysis_dep, measure_dep]
+session_lib = static_library('cs-session',
+  'cs-history.c',
+  'cs-session.c',
+  'cs-session-errands.c',
+  'cs-session-runs.c',
+  'cs-session-values.c',
+  dependencies: session_deps,
+)
+session_dep = declare_dependency(link_with: session_lib, include_directories: '.',
+                                 dependencies: session_deps)

@@ -1,0 +1,9 @@
+foreach name : ['compare', 'recorded']
+  test(name, python, args: [files('test_@0@.py'.format(name)), cli], suite: 'cli', kwargs: common)
+endforeach
+
+if has_cuda
+  program = executable('fake-copyscope-cli', dependencies: [cli_dep, fake_backend_dep])
+  test('measured', python, args: [files('test_measured.py'), program], suite: 'cli', kwargs: common)
+  test('check', python, args: [files('test_check.py'), program], suite: 'cli', kwargs: with_nvml)
+endif
