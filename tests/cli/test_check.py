@@ -3,14 +3,10 @@
 import json
 import os
 import sys
-from pathlib import Path
 from xml.etree import ElementTree
 
 import tap
-
-sys.path.append(str(Path(__file__).resolve().parents[1] / "cli"))
-from test_measured import RUN, FakeCase  # noqa: E402
-from test_recorded import RUN_V1, column, read_csv, read_json  # noqa: E402
+from cli_case import RUN, RUN_V1, FakeCase, column, read_csv, read_json
 
 FINDINGS = ["h2d-pinned", "d2h-pinned", "d2d", "link", "numa", "clocks", "sharing"]
 BYTES = 2**26

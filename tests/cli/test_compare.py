@@ -7,20 +7,20 @@ import re
 import sys
 from pathlib import Path
 
+import cli_case
 import tap
-from cli import test_recorded as recorded
 
-FILES = Path(__file__).resolve().parent / "files"
+FILES = Path(__file__).resolve().parents[1] / "import" / "files"
 KIB, MIB = 1 << 10, 1 << 20
 LARGE = ("--set", "n=16Mi")
 
 
-class Compare(recorded.CliCase):
+class Compare(cli_case.CliCase):
     def save(self, *arguments):
         self.cli("run", "transfer", "--replay", "builtin", *arguments, "-o", "base.json")
 
     def slow_down(self, series, factor, least=0, most=math.inf, **changes):
-        """The series whose names end in the pattern `series`, at the sizes from `least` to `most`."""
+        """The series whose names end in `series`, at the sizes from `least` to `most`."""
         run = json.loads((self.folder / "base.json").read_text())
         for point in run["points"]:
             if re.search(series + "$", point["series"]) and least <= point["case"]["bytes"] <= most:
@@ -147,7 +147,7 @@ class Compare(recorded.CliCase):
         base = FILES / "nvbandwidth.txt"
         (self.folder / "new.txt").write_text(base.read_text().replace("12.50", "11.00"))
         pairs = self.json("compare", base, "new.txt", code=1)
-        self.assertEqual(recorded.column(pairs, "verdict"), ["tie", "tie", "slower"])
+        self.assertEqual(cli_case.column(pairs, "verdict"), ["tie", "tie", "slower"])
 
     def test_last_printed_digit_ties(self):
         base = FILES / "bandwidthtest.txt"

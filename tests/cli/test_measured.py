@@ -10,9 +10,8 @@ import time
 from pathlib import Path
 
 import tap
-from test_recorded import SERIES, TIMEOUT_SECONDS, CliCase, column, read_csv, read_json
+from cli_case import RUN, SERIES, TIMEOUT_SECONDS, FakeCase, column, read_csv, read_json
 
-RUN = ("run", "transfer", "--quality", "quick")
 FOR_EVER_US = 2_000_000_000
 
 
@@ -36,15 +35,6 @@ class Terminal:
         os.write(self.writer, b"\0")
         self.read_until("\0")
         return self.text.removesuffix("\0")
-
-
-class FakeCase(CliCase):
-    def setUp(self):
-        super().setUp()
-        del self.env["CUDA_VISIBLE_DEVICES"]
-
-    def fake(self, **settings):
-        self.env["CS_FAKE_CUDA"] = ",".join(f"{name}={value}" for name, value in settings.items())
 
 
 class Devices(FakeCase):

@@ -10,7 +10,7 @@ import unittest
 import xml.etree.ElementTree as ET
 
 import tap
-from test_recorded import RUN_V1, TIMEOUT_SECONDS, CliCase, column, read_csv, read_json
+from cli_case import RUN_V1, TIMEOUT_SECONDS, CliCase, column, read_csv, read_json
 
 BUILTIN = ("--replay", "builtin")
 TRANSFER = ("run", "transfer", *BUILTIN)

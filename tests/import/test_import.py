@@ -2,13 +2,13 @@
 
 import csv
 import io
-import subprocess
 import json
+import subprocess
 import sys
 from pathlib import Path
 
+import cli_case
 import tap
-from cli import test_recorded as recorded
 
 FILES = Path(__file__).resolve().parent / "files"
 NAMES = sorted(path.name for path in FILES.iterdir())
@@ -22,7 +22,7 @@ def figures(rows):
     return [(row["series"], row["timing"], row["bytes"], row["gb_per_s"]) for row in rows]
 
 
-class Import(recorded.CliCase):
+class Import(cli_case.CliCase):
     def feed(self, text, *arguments, code=0):
         data = text if isinstance(text, bytes) else text.encode()
         done = subprocess.run(
@@ -31,7 +31,7 @@ class Import(recorded.CliCase):
             capture_output=True,
             cwd=self.folder,
             env=self.env,
-            timeout=recorded.TIMEOUT_SECONDS,
+            timeout=cli_case.TIMEOUT_SECONDS,
             check=False,
         )
         self.said = done.stderr.decode()
@@ -39,7 +39,7 @@ class Import(recorded.CliCase):
         return done.stdout.decode()
 
     def read(self, text, *arguments):
-        return recorded.read_csv(self.feed(text, "--format", "csv", *arguments))
+        return cli_case.read_csv(self.feed(text, "--format", "csv", *arguments))
 
     def test_bandwidthtest_table(self):
         rows = self.read(text_of("bandwidthtest.txt"))
@@ -59,7 +59,7 @@ class Import(recorded.CliCase):
 
     def test_bandwidthtest_pairs_and_megabytes(self):
         text = text_of("bandwidthtest-pairs.txt")
-        self.assertEqual(recorded.column(self.read(text), "gb_per_s"), ["11.5", "4.5", "250.1"])
+        self.assertEqual(cli_case.column(self.read(text), "gb_per_s"), ["11.5", "4.5", "250.1"])
         self.assertEqual(self.read(text.replace("11.5 GB", "1000.0 MB"))[0]["gb_per_s"], "1.024")
         self.assertIn("2.4%", self.said)
 
@@ -170,7 +170,7 @@ class Import(recorded.CliCase):
         rows = self.read(text)
         expected = [row for name in tools for row in figures(self.read(text_of(name))) * 2]
         self.assertEqual(figures(rows), expected)
-        names = set(recorded.column(rows, "set"))
+        names = set(cli_case.column(rows, "set"))
         self.assertEqual(len(names), 16)
         table = self.feed(text, "-o", "all.csv", "-o", "all.json", "-o", "all.svg")
         for name in names:
@@ -182,14 +182,14 @@ class Import(recorded.CliCase):
         text = self.cli("run", "all", "--replay", "builtin", "-o", "run.json", "--format", "csv")
         (self.folder / "run.csv").write_text(text)
         pairs = self.rows("compare", "run.json", "run.csv")
-        self.assertEqual(len(pairs), len([r for r in recorded.read_csv(text) if r["seconds"]]))
+        self.assertEqual(len(pairs), len([r for r in cli_case.read_csv(text) if r["seconds"]]))
         for pair in pairs:
             self.assertAlmostEqual(float(pair["ratio"]), 1, 5)
 
     def test_names_stay_text(self):
         text = text_of("bandwidthtest-pairs.txt").replace("Test GPU", "=1+1 <b>")
         saved = self.feed(text, "--format", "csv")
-        self.assertEqual(recorded.read_csv(saved)[0]["device"], "'=1+1 <b>")
+        self.assertEqual(cli_case.read_csv(saved)[0]["device"], "'=1+1 <b>")
         self.assertEqual(self.feed(saved, "--format", "csv"), saved)
 
     def test_refusals(self):

@@ -1,12 +1,9 @@
 """Restarting after the GPU is lost. Usage: on-xvfb python3 test_restart.py PROGRAM"""
 
-import sys
 from pathlib import Path
 
 import tap
-
-sys.path.append(str(Path(__file__).resolve().parents[1] / "ui"))
-import test_process  # noqa: E402
+import test_process
 
 
 class Restart(test_process.Process):
