@@ -135,7 +135,7 @@ cs_application_shutdown(GApplication *application)
 
   /* The window leaves the screen before the wait for the worker begins. */
   gdk_display_flush(gdk_display_get_default());
-  gboolean has_finished = !self->session || cs_session_finish(self->session);
+  gboolean has_finished = !self->session || cs_lab_finish(cs_session_get_lab(self->session));
   if (self->should_restart)
     restart();
   if (!has_finished)

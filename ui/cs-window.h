@@ -1,4 +1,4 @@
-/* The main window: it holds the views of a session, and refreshes them once a frame at most. */
+/* The main window: a header bar and notices around the pages, which have their own state. */
 #pragma once
 
 #include "cs-session.h"

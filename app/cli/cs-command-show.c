@@ -22,7 +22,7 @@ load(const CsSetOptions *options, GError **error)
   if (!options->arguments.words[0]) {
     g_set_error_literal(
         error, CS_ERROR, CS_ERROR_BAD_VALUE,
-        _("A file is missing. Save one with “copyscope-cli run copies -o run.json”."));
+        _("A file is missing. Save one with “copyscope-cli run transfer -o run.json”."));
     return NULL;
   }
   for (char **path = options->arguments.words; *path; path++) {

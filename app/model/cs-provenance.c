@@ -66,8 +66,9 @@ cs_device_describe_link(const CsDeviceInfo *device)
   return g_strdup_printf("PCIe %d.0 ×%d", device->link_generation, device->link_width);
 }
 
-char *
-cs_format_cuda_version(int version)
+/* "13.0" for 13000. */
+static char *
+format_cuda_version(int version)
 {
   return g_strdup_printf("%d.%d", version / 1000, version % 1000 / 10);
 }
@@ -78,7 +79,7 @@ cs_provenance_describe(const CsProvenance *provenance)
   const CsDeviceInfo *device = &provenance->device;
   g_autofree char *day = g_strndup(provenance->date, strcspn(provenance->date, "T"));
   g_autofree char *link = cs_device_describe_link(device);
-  g_autofree char *runtime = cs_format_cuda_version(device->runtime_version);
+  g_autofree char *runtime = format_cuda_version(device->runtime_version);
   const char *name = cs_provenance_device_name(provenance);
   GString *text = g_string_new(NULL);
 
@@ -133,7 +134,7 @@ cs_device_tabulate(const CsDeviceInfo *device)
                            cs_keep(t, cs_format_rate(cs_device_link_bytes_per_second(device)))));
   add_fact(table, _("PCI address"), *device->pci_address, g_strdup(device->pci_address));
   add_fact(table, _("Driver"), *device->driver_release, g_strdup(device->driver_release));
-  add_fact(table, _("CUDA driver"), TRUE, cs_format_cuda_version(device->driver_version));
-  add_fact(table, _("CUDA runtime"), TRUE, cs_format_cuda_version(device->runtime_version));
+  add_fact(table, _("CUDA driver"), TRUE, format_cuda_version(device->driver_version));
+  add_fact(table, _("CUDA runtime"), TRUE, format_cuda_version(device->runtime_version));
   return table;
 }

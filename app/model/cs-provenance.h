@@ -47,6 +47,3 @@ char *cs_device_describe_link(const CsDeviceInfo *device);
 
 /* All that is known of it, in two columns of text. */
 CsTable *cs_device_tabulate(const CsDeviceInfo *device);
-
-/* "13.0" for 13000. */
-char *cs_format_cuda_version(int version);

@@ -88,11 +88,12 @@ add_rows(CsRun *run, const Entry *entry, guint series, CsResults *results, GHash
 }
 
 CsRun *
-cs_history_to_run(const CsHistory *history, CsResults *results)
+cs_history_to_run(const CsHistory *history, CsResults *results, const CsProvenance *provenance)
 {
   g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   CsRun *run = cs_run_new();
 
+  run->provenance = *provenance;
   for (guint i = 0; i < history->entries->len; i++) {
     const Entry *entry = &g_array_index(history->entries, Entry, i);
 

@@ -14,4 +14,5 @@ void cs_history_clear(CsHistory *history);
 void cs_history_add(CsHistory *history, const CsReading *reading);
 
 /* A new run with a row for each result that was asked for, and no provenance yet. */
-CsRun *cs_history_to_run(const CsHistory *history, CsResults *results);
+CsRun *cs_history_to_run(const CsHistory *history, CsResults *results,
+                         const CsProvenance *provenance);

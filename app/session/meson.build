@@ -2,10 +2,11 @@
 session_deps = [analysis_dep, measure_dep]
 session_lib = static_library('cs-session',
   'cs-history.c',
+  'cs-lab.c',
+  'cs-reference-list.c',
   'cs-session.c',
-  'cs-session-errands.c',
-  'cs-session-runs.c',
-  'cs-session-values.c',
+  'cs-setup.c',
+  'cs-source-item.c',
   dependencies: session_deps,
 )
 session_dep = declare_dependency(link_with: session_lib, include_directories: '.',

@@ -35,7 +35,7 @@ static double settled_seconds;
 static gboolean
 has_gpu(void)
 {
-  return cs_session_get_source(session()) < cs_session_get_devices(session())->len;
+  return source_index(session()) < count_gpus(session());
 }
 
 /* A point that was not measured took no time, and would flatter the figures. */
@@ -59,7 +59,7 @@ on_first_frames(void)
     return;
   if (first_pass_seconds == 0)
     first_pass_seconds = probe_seconds_until_shown(gpu_ready_time());
-  if (cs_session_get_state(session()) == CS_SESSION_IDLE) {
+  if (cs_lab_get_state(lab()) == CS_LAB_IDLE) {
     settled_seconds = probe_seconds_until_shown(gpu_ready_time());
     probe_set_frame_func(NULL);
   }
@@ -155,7 +155,7 @@ report_continuous(guint64 bytes)
   g_autoptr(GPtrArray) seconds = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
 
   cs_session_set_value(session(), experiment->x_param, bytes / sizeof(float));
-  run_until(cs_session_get_state(session()) == CS_SESSION_REPEATING);
+  run_until(cs_lab_get_state(lab()) == CS_LAB_REPEATING);
   for (guint series = 0; series < n_series; series++)
     g_ptr_array_add(seconds, samples_new());
   for (guint round = 0; round < CONTINUOUS_ROUNDS; round++) {
@@ -176,11 +176,11 @@ report_continuous(guint64 bytes)
 static void
 bench_continuous(void)
 {
-  cs_session_set_continuous(session(), TRUE);
+  cs_lab_set_continuous(lab(), TRUE);
   report_continuous(64 << 10);
   report_continuous(4 << 20);
   report_continuous(64 << 20);
-  cs_session_set_continuous(session(), FALSE);
+  cs_lab_set_continuous(lab(), FALSE);
 }
 
 /* Idling */
@@ -221,7 +221,7 @@ static void
 bench_memory(void)
 {
   g_autoptr(GRand) chance = g_rand_new_with_seed(1);
-  guint source = cs_session_get_source(session());
+  guint source = source_index(session());
 
   move_slider(chance, WARM_UP_MOVES);
   gint64 before = resident_bytes();
@@ -231,10 +231,10 @@ bench_memory(void)
 
   /* Leaving the GPU frees the transfer buffers. */
   if (has_gpu()) {
-    cs_session_set_source(session(), cs_session_get_devices(session())->len);
+    choose_source(session(), count_gpus(session()));
     run_until_idle();
     after = resident_bytes_after_close();
-    cs_session_set_source(session(), source);
+    choose_source(session(), source);
   }
   report("memory.context_bytes", (double)context_bytes);
   report("memory.own_bytes", (double)(after - context_bytes));

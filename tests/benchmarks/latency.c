@@ -153,18 +153,18 @@ static void
 keep_sweeping(void)
 {
   if (probe_is_curve_drawn())
-    cs_session_measure_again(session());
+    cs_lab_measure_again(lab());
 }
 
 void
 bench_latency_sweeping(void)
 {
-  guint gpu = cs_session_get_source(session());
+  guint gpu = source_index(session());
 
   /* Opening the GPU again frees its buffers, so that the first sweep has to grow them. */
-  cs_session_set_source(session(), cs_session_get_devices(session())->len);
+  choose_source(session(), count_gpus(session()));
   run_until_idle();
-  cs_session_set_source(session(), gpu);
+  choose_source(session(), gpu);
   run_until(reading()->provenance);
   run_a_frame();
   measure("sweeping", keep_sweeping, MAX_SWEEP_PAUSE);

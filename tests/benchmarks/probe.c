@@ -71,7 +71,7 @@ run_a_frame(void)
 void
 run_until_idle(void)
 {
-  run_until(cs_session_get_state(session()) == CS_SESSION_IDLE);
+  run_until(cs_lab_get_state(lab()) == CS_LAB_IDLE);
   run_a_frame();
 }
 

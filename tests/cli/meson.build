@@ -3,7 +3,7 @@ foreach name : ['compare', 'recorded']
 endforeach
 
 if has_cuda
-  program = executable('fake-copyscope-cli', dependencies: [cli_dep, fake_backend_dep])
-  test('measured', python, args: [files('test_measured.py'), program], suite: 'cli', kwargs: common)
-  test('check', python, args: [files('test_check.py'), program], suite: 'cli', kwargs: with_nvml)
+  fake_cli = executable('fake-copyscope-cli', dependencies: [cli_dep, fake_backend_dep])
+  test('measured', python, args: [files('test_measured.py'), fake_cli], suite: 'cli', kwargs: common)
+  test('check', python, args: [files('test_check.py'), fake_cli], suite: 'cli', kwargs: with_nvml)
 endif

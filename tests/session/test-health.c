@@ -23,7 +23,7 @@ start_session(int lost_from_call)
 static void
 end_session(CsSession *session)
 {
-  g_assert_true(cs_session_finish(session));
+  g_assert_true(cs_lab_finish(cs_session_get_lab(session)));
   g_object_unref(session);
   g_assert_cmpint(cs_fake_get_counts().live_objects, ==, 0);
   g_assert_cmpint(cs_fake_get_counts().calls_on_main_thread, ==, 0);
@@ -37,7 +37,7 @@ test_storm(void)
   for (guint i = 0; i < 400; i++)
     storm_strike(session);
   storm_calm(session);
-  wait_until(cs_session_get_state(session) == CS_SESSION_IDLE);
+  wait_until(cs_lab_get_state(cs_session_get_lab(session)) == CS_LAB_IDLE);
   assert_whole_curves(session);
   end_session(session);
 }
@@ -48,17 +48,17 @@ test_only_the_user_cancels_a_check(void)
   CsSession *session = start_session(0);
   const CsHealth *health = &cs_session_get_reading(session)->provenance->health;
 
-  cs_session_start_check(session);
-  cs_session_cancel_check(session);
-  wait_until(cs_session_get_state(session) == CS_SESSION_IDLE);
+  cs_lab_start_check(cs_session_get_lab(session));
+  cs_lab_cancel(cs_session_get_lab(session), CS_LAB_CHECKING);
+  wait_until(cs_lab_get_state(cs_session_get_lab(session)) == CS_LAB_IDLE);
   g_assert_false(health->is_known);
 
-  cs_session_start_check(session);
+  cs_lab_start_check(cs_session_get_lab(session));
   cs_session_set_value(session, 0, 77);
   cs_session_set_experiment(session, cs_experiments[1]);
-  cs_session_set_paused(session, TRUE);
-  g_assert_cmpint(cs_session_get_state(session), ==, CS_SESSION_CHECKING);
-  wait_until(cs_session_get_state(session) == CS_SESSION_PAUSED);
+  cs_lab_set_paused(cs_session_get_lab(session), TRUE);
+  g_assert_cmpint(cs_lab_get_state(cs_session_get_lab(session)), ==, CS_LAB_CHECKING);
+  wait_until(cs_lab_get_state(cs_session_get_lab(session)) == CS_LAB_PAUSED);
 
   g_autoptr(CsRun) run = cs_session_copy_all(session);
   g_assert_true(run->provenance.health.is_known);
@@ -71,23 +71,24 @@ test_loss(void)
   CsSession *session = start_session(2000);
   CsResults *results = cs_session_get_reading(session)->results;
 
-  wait_until(cs_session_get_state(session) == CS_SESSION_LOST);
-  assert_contains(cs_session_get_loss(session), "stopped working");
+  wait_until(cs_lab_get_state(cs_session_get_lab(session)) == CS_LAB_LOST);
+  assert_contains(cs_lab_get_loss(cs_session_get_lab(session)), "stopped working");
   guint n_points = g_hash_table_size(results);
   int calls = cs_fake_get_counts().calls;
   g_assert_cmpuint(n_points, >, 1);
 
-  cs_session_measure_again(session);
+  cs_lab_measure_again(cs_session_get_lab(session));
   cs_session_set_value(session, 0, 77);
-  cs_session_start_check(session);
-  cs_session_start_survey(session, cs_experiments);
-  wait_until(cs_session_get_state(session) == CS_SESSION_LOST);
+  cs_lab_start_check(cs_session_get_lab(session));
+  g_autoptr(GArray) readings = cs_session_read(session, cs_experiments);
+  cs_lab_start_survey(cs_session_get_lab(session), readings);
+  wait_until(cs_lab_get_state(cs_session_get_lab(session)) == CS_LAB_LOST);
   g_assert_cmpuint(g_hash_table_size(results), ==, n_points);
   g_assert_cmpint(cs_fake_get_counts().calls, ==, calls);
 
-  cs_session_set_source(session, 2);
-  wait_until(cs_session_get_state(session) == CS_SESSION_IDLE);
-  g_assert_null(cs_session_get_loss(session));
+  choose_source(session, 2);
+  wait_until(cs_lab_get_state(cs_session_get_lab(session)) == CS_LAB_IDLE);
+  g_assert_null(cs_lab_get_loss(cs_session_get_lab(session)));
   end_session(session);
 }
 

@@ -18,7 +18,7 @@ static void
 tear_down(Fixture *f, gconstpointer data)
 {
   gate_permit(f->gate, UNLIMITED);
-  g_assert_true(cs_session_finish(f->session));
+  g_assert_true(cs_lab_finish(cs_session_get_lab(f->session)));
   g_assert_cmpint(g_atomic_int_get(&f->gate->n_closed), ==, f->gate->n_opened);
   g_object_unref(f->session);
   cs_source_unref(&f->gate->source);
@@ -27,7 +27,7 @@ tear_down(Fixture *f, gconstpointer data)
 static void
 wait_for_idle(Fixture *f)
 {
-  wait_until(cs_session_get_state(f->session) == CS_SESSION_IDLE);
+  wait_until(cs_lab_get_state(cs_session_get_lab(f->session)) == CS_LAB_IDLE);
 }
 
 static void
@@ -59,13 +59,13 @@ test_session_life(Fixture *f, gconstpointer data)
 {
   gate_permit(f->gate, N_CASES);
   f->session = cs_session_new(&toy, &f->gate->source);
-  g_assert_cmpint(cs_session_get_state(f->session), ==, CS_SESSION_OPENING);
-  g_assert_false(cs_session_has_sources(f->session));
+  g_assert_cmpint(cs_lab_get_state(cs_session_get_lab(f->session)), ==, CS_LAB_OPENING);
+  g_assert_null(cs_session_get_source(f->session));
 
   wait_until(count_results(f) == N_CASES);
-  g_assert_cmpint(cs_session_get_state(f->session), ==, CS_SESSION_MEASURING);
-  g_assert_cmpfloat(cs_session_get_progress(f->session), ==, 0.25);
-  g_assert_cmpuint(cs_session_get_devices(f->session)->len, ==, 0);
+  g_assert_cmpint(cs_lab_get_state(cs_session_get_lab(f->session)), ==, CS_LAB_MEASURING);
+  g_assert_cmpfloat(cs_lab_get_progress(cs_session_get_lab(f->session)), ==, 0.25);
+  g_assert_cmpuint(count_gpus(f->session), ==, 0);
   g_assert_nonnull(cs_session_get_fallback_reason(f->session));
   g_assert_cmpstr(cs_session_get_reading(f->session)->provenance->device.name, ==, "Gate");
 
@@ -121,16 +121,16 @@ static void
 test_session_pause(Fixture *f, gconstpointer data)
 {
   start_held_session(f, 3);
-  cs_session_set_paused(f->session, TRUE);
+  cs_lab_set_paused(cs_session_get_lab(f->session), TRUE);
   cs_session_set_value(f->session, N, 16);
   gate_permit(f->gate, UNLIMITED);
   spin_for(100);
-  g_assert_cmpint(cs_session_get_state(f->session), ==, CS_SESSION_PAUSED);
+  g_assert_cmpint(cs_lab_get_state(cs_session_get_lab(f->session)), ==, CS_LAB_PAUSED);
   g_assert_cmpuint(count_results(f), ==, 3);
   assert_text(gate_take_log(f->gate), "");
 
   /* It goes on where it was, and repeats only the answer that was cut short. */
-  cs_session_set_paused(f->session, FALSE);
+  cs_lab_set_paused(cs_session_get_lab(f->session), FALSE);
   wait_for_idle(f);
   g_assert_cmpuint(count_results(f), ==, N_CASES);
   g_assert_cmpint(gate_count_asked(f->gate), ==, (gint64)4 * N_CASES + 1);
@@ -145,7 +145,7 @@ test_session_drops_late_results(Fixture *f, gconstpointer data)
   gate_permit(f->gate, 2);
   while (!gate_is_holding(f->gate))
     g_thread_yield();
-  cs_session_measure_again(f->session);
+  cs_lab_measure_again(cs_session_get_lab(f->session));
   wait_until(!g_main_context_pending(NULL));
   g_assert_cmpuint(count_results(f), ==, 0);
 
@@ -160,13 +160,13 @@ test_session_continuous(Fixture *f, gconstpointer data)
 {
   start_idle_session(f);
   gate_permit(f->gate, 12);
-  cs_session_set_continuous(f->session, TRUE);
+  cs_lab_set_continuous(cs_session_get_lab(f->session), TRUE);
   wait_until(gate_is_holding(f->gate) && !g_main_context_pending(NULL));
-  g_assert_cmpint(cs_session_get_state(f->session), ==, CS_SESSION_REPEATING);
+  g_assert_cmpint(cs_lab_get_state(cs_session_get_lab(f->session)), ==, CS_LAB_REPEATING);
   g_assert_cmpuint(cs_reading_point(cs_session_get_reading(f->session), COPY)->samples, ==,
                    4 * N_CASES + 12);
 
-  cs_session_set_continuous(f->session, FALSE);
+  cs_lab_set_continuous(cs_session_get_lab(f->session), FALSE);
   gate_permit(f->gate, UNLIMITED);
   wait_for_idle(f);
   assert_text(gate_take_log(f->gate), ROUNDS("k8 c8") " " ROUNDS("k8 c8") " k8 " ROUNDS("k8 c8"));
@@ -199,7 +199,7 @@ test_session_snaps_to_a_recording(Fixture *f, gconstpointer data)
   g_assert_cmpuint(cs_session_get_stops(f->session, n)->len, ==, 5);
 
   /* There is nothing to repeat, so it still goes idle. */
-  cs_session_set_continuous(f->session, TRUE);
+  cs_lab_set_continuous(cs_session_get_lab(f->session), TRUE);
   cs_session_set_value(f->session, n, 1000);
   wait_for_idle(f);
 

@@ -77,7 +77,7 @@ void
 close_window(void)
 {
   gtk_window_destroy(GTK_WINDOW(window));
-  g_assert_true(cs_session_finish(the_session));
+  g_assert_true(cs_lab_finish(cs_session_get_lab(the_session)));
   g_clear_object(&the_session);
   gdk_display_sync(gdk_display_get_default());
 }
@@ -92,6 +92,12 @@ CsSession *
 session(void)
 {
   return the_session;
+}
+
+CsLab *
+lab(void)
+{
+  return cs_session_get_lab(the_session);
 }
 
 const CsReading *
@@ -145,7 +151,7 @@ text_at(const char *path)
 void
 wait_for_idle(void)
 {
-  wait_until(cs_session_get_state(the_session) == CS_SESSION_IDLE);
+  wait_until(cs_lab_get_state(cs_session_get_lab(the_session)) == CS_LAB_IDLE);
   wait_for_frames();
 }
 

@@ -13,6 +13,7 @@ void close_window(void);
 
 GtkWindow *main_window(void);
 CsSession *session(void);
+CsLab *lab(void);
 const CsReading *reading(void);
 const CsFigure *figure(void);
 

@@ -30,25 +30,25 @@ storm_strike(CsSession *session)
 
   switch (pick(12)) {
   case 0:
-    cs_session_set_paused(session, pick(3) == 0);
+    cs_lab_set_paused(cs_session_get_lab(session), pick(3) == 0);
     break;
   case 1:
-    cs_session_set_continuous(session, pick(2) == 0);
+    cs_lab_set_continuous(cs_session_get_lab(session), pick(2) == 0);
     break;
   case 2:
     cs_session_set_experiment(session, cs_experiments[pick(n_experiments)]);
     break;
   case 3:
-    cs_session_set_source(session, pick(cs_session_get_devices(session)->len + 1));
+    choose_source(session, pick(count_gpus(session) + 1));
     break;
   case 4:
-    cs_session_measure_again(session);
+    cs_lab_measure_again(cs_session_get_lab(session));
     break;
   case 5:
-    cs_session_start_check(session);
+    cs_lab_start_check(cs_session_get_lab(session));
     break;
   case 6:
-    cs_session_cancel_check(session);
+    cs_lab_cancel(cs_session_get_lab(session), CS_LAB_CHECKING);
     break;
   default:
     move_control(session);
@@ -59,11 +59,11 @@ storm_strike(CsSession *session)
 void
 storm_calm(CsSession *session)
 {
-  cs_session_cancel_check(session);
-  cs_session_set_continuous(session, FALSE);
-  cs_session_set_source(session, 0);
+  cs_lab_cancel(cs_session_get_lab(session), CS_LAB_CHECKING);
+  cs_lab_set_continuous(cs_session_get_lab(session), FALSE);
+  choose_source(session, 0);
   cs_session_set_experiment(session, cs_experiments[0]);
-  cs_session_set_paused(session, FALSE);
+  cs_lab_set_paused(cs_session_get_lab(session), FALSE);
 }
 
 void

@@ -95,6 +95,35 @@ case_named(const char *experiment_id, const char *series, guint64 n)
   return cs_experiment_make_case(experiment, series_named(experiment, series), &values);
 }
 
+guint
+count_gpus(CsSession *session)
+{
+  for (guint count = 0;; count++) {
+    g_autoptr(CsSourceItem) item = g_list_model_get_item(cs_session_get_sources(session), count);
+
+    if (cs_source_item_get_kind(item) != CS_SOURCE_GPU)
+      return count;
+  }
+}
+
+guint
+source_index(CsSession *session)
+{
+  guint index = 0;
+
+  g_assert_true(g_list_store_find(G_LIST_STORE(cs_session_get_sources(session)),
+                                  cs_session_get_source(session), &index));
+  return index;
+}
+
+void
+choose_source(CsSession *session, guint index)
+{
+  g_autoptr(CsSourceItem) item = g_list_model_get_item(cs_session_get_sources(session), index);
+
+  cs_session_set_source(session, item);
+}
+
 Scratch *
 scratch_new(void)
 {

@@ -4,6 +4,7 @@
 #include "cs-descriptor.h"
 #include "cs-experiments.h"
 #include "cs-gpu.h"
+#include "cs-session.h"
 
 /* Compares a new string, and frees it. */
 #define assert_text(call, expected)                                                                \
@@ -45,6 +46,11 @@ guint param_named(const CsExperiment *experiment, const char *id);
 
 /* With the other parameters at their initial values. */
 CsCase case_named(const char *experiment_id, const char *series, guint64 n);
+
+/* A session's sources, by their places in its list. */
+guint count_gpus(CsSession *session);
+guint source_index(CsSession *session);
+void choose_source(CsSession *session, guint index);
 
 /* The path of a new folder, which is removed with all in it when it is freed. */
 typedef char Scratch;

@@ -9,3 +9,12 @@ if has_window
   test('desktop', python, suite: 'system', kwargs: common,
        args: [files('test_desktop.py'), cli, desktop_file, metainfo, mime_type, icons])
 endif
+
+foreach name : ['examples', 'rooms']
+  test(name, python, args: [files('test_@0@.py'.format(name)), cli], suite: 'system', kwargs: common)
+endforeach
+
+if has_cuda
+  test('promises', python, args: [files('test_promises.py'), fake_cli], suite: 'system',
+       kwargs: common)
+endif

@@ -17,7 +17,7 @@ endforeach
 atspi_dep = dependency('atspi-2', include_type: 'system', required: false)
 if atspi_dep.found()
   program = executable('test-accessibility', 'test-accessibility.c',
-                       dependencies: [support_dep, atspi_dep])
+                       dependencies: [support_dep, gpu_backend_dep, atspi_dep])
   test('accessibility', on_xvfb, args: [program, window], suite: 'ui', kwargs: common)
 else
   skipped += [['accessibility', 'ui', 'needs AT-SPI']]

@@ -173,7 +173,7 @@ test_table_of_references(void)
   g_assert_cmpstr(cs_table_get(table, row, 1), ==, text_at("h2d-pinned/value"));
   g_assert_cmpstr(cs_table_get(table, row, 2), ==, per_call);
 
-  cs_session_remove_reference(session(), reading()->references->pdata[0]);
+  cs_reference_list_remove(cs_session_get_references(session()), reading()->references->pdata[0]);
   click("timing/per-call");
   wait_for_idle();
   g_assert_cmpuint(cs_table_view_get_table(view)->n_columns, ==, 1 + n_series);

@@ -179,7 +179,7 @@ test_closing_asks(void)
   press_keys("ctrl+s");
   choose("run.json");
   assert_file_contains("run.json", "\"name\": \"<i>Before</i>\"");
-  g_assert_false(cs_session_has_unsaved_references(session()));
+  g_assert_false(cs_reference_list_has_unsaved(cs_session_get_references(session())));
   focus("CopyScope");
   click("references/remove");
   g_assert_cmpuint(reading()->references->len, ==, 0);
@@ -211,11 +211,11 @@ static void
 test_bad_file_loses_nothing(void)
 {
   g_autofree char *picture = path_to("figure.png");
-  guint source = cs_session_get_source(session());
+  guint source = source_index(session());
 
   open_files(picture, NULL);
   dismiss_error("Could Not Open", "figure.png");
-  g_assert_cmpuint(cs_session_get_source(session()), ==, source);
+  g_assert_cmpuint(source_index(session()), ==, source);
   g_assert_cmpuint(reading()->references->len, ==, 2);
 }
 

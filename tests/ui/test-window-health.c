@@ -40,7 +40,7 @@ test_check_page(void)
   g_assert_cmpstr(text_at("check-page/sharing/grade"), ==, "Normal");
 
   /* Another GPU is checked as soon as it is open. */
-  cs_session_set_source(session(), 1);
+  choose_source(session(), 1);
   wait_until(reading()->provenance && reading()->provenance->health.is_known);
   wait_for_idle();
   assert_contains(text_at("check-page/origin"), "Fake GPU B");
@@ -56,7 +56,7 @@ test_storm(void)
   static const char *const keys[] = {"ctrl+space", "ctrl+r", "ctrl+2", "ctrl+3", "ctrl+l"};
 
   start_window(0);
-  wait_until(cs_session_has_sources(session()));
+  wait_until(cs_session_get_source(session()));
   for (guint i = 0; i < 300; i++) {
     storm_strike(session());
     if (i % 15 == 0)
@@ -86,7 +86,7 @@ test_loss(void)
   g_assert_false(gtk_widget_is_sensitive(widget_at("measure-again")));
   g_assert_cmpuint(figure()->panels[0].curves[0].dots->len, >, 0);
 
-  cs_session_set_source(session(), 2);
+  choose_source(session(), 2);
   wait_for_idle();
   g_assert_false(is_shown("loss-notice"));
   close_window();

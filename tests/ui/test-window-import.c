@@ -12,7 +12,7 @@ static void
 remove_references(void)
 {
   while (reading()->references->len > 0)
-    cs_session_remove_reference(session(), reading()->references->pdata[0]);
+    cs_reference_list_remove(cs_session_get_references(session()), reading()->references->pdata[0]);
 }
 
 static void
@@ -21,15 +21,15 @@ test_open(void)
   g_autoptr(GFile) file = g_file_new_for_path(path_of("trace.csv"));
 
   wait_for_idle();
-  guint source = cs_session_get_source(session());
+  guint source = source_index(session());
   cs_session_set_experiment(session(), experiment_named("loop"));
   cs_window_open_files(CS_WINDOW(gtk_widget_get_root(widget_at("references"))), &file, 1);
   wait_until(reading()->references->len == 1);
   wait_for_idle();
 
-  g_assert_cmpuint(cs_session_get_source(session()), ==, source);
+  g_assert_cmpuint(source_index(session()), ==, source);
   g_assert_cmpstr(reading()->experiment->id, ==, "transfer");
-  g_assert_false(cs_session_has_unsaved_references(session()));
+  g_assert_false(cs_reference_list_has_unsaved(cs_session_get_references(session())));
   g_assert_cmpint(g_array_index(figure()->panels[0].overlays, CsCurve, 0).style.form, ==,
                   CS_FORM_BUBBLES);
   assert_contains(text_at("references/notes"), "Peer-to-Peer");
@@ -52,7 +52,7 @@ test_paste(void)
   wait_until(reading()->references->len == 2);
   wait_for_idle();
   g_assert_cmpstr(text_at("references/name"), ==, "Pasted 1, GPU 0");
-  g_assert_true(cs_session_has_unsaved_references(session()));
+  g_assert_true(cs_reference_list_has_unsaved(cs_session_get_references(session())));
 
   const CsCurve *level = &g_array_index(figure()->panels[0].overlays, CsCurve, 0);
   g_assert_cmpint(level->style.form, ==, CS_FORM_LEVEL);

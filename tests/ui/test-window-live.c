@@ -199,7 +199,7 @@ static void
 test_pause_and_continuous(void)
 {
   click("pause");
-  g_assert_cmpint(cs_session_get_state(session()), ==, CS_SESSION_PAUSED);
+  g_assert_cmpint(cs_lab_get_state(lab()), ==, CS_LAB_PAUSED);
   type_into("n/entry", "777");
   spin_for(300);
   g_assert_null(point_of("d2d"));
@@ -212,7 +212,7 @@ test_pause_and_continuous(void)
   wait_until(point_of("d2d") != settled);
   g_autoptr(CsPoint) repeated = cs_point_ref((CsPoint *)point_of("d2d"));
   wait_until(point_of("d2d") != repeated);
-  g_assert_cmpint(cs_session_get_state(session()), ==, CS_SESSION_REPEATING);
+  g_assert_cmpint(cs_lab_get_state(lab()), ==, CS_LAB_REPEATING);
   press_keys("ctrl+l");
   wait_for_idle();
 }
@@ -274,7 +274,7 @@ test_choose_source(void)
 {
   GtkDropDown *chooser = GTK_DROP_DOWN(widget_at("source-chooser"));
 
-  gtk_drop_down_set_selected(chooser, cs_session_get_devices(session())->len);
+  gtk_drop_down_set_selected(chooser, count_gpus(session()));
   wait_for_idle();
   g_assert_true(gtk_widget_get_mapped(widget_at("recording-notice")));
   assert_contains(figure()->caption, "Recorded");
@@ -292,8 +292,8 @@ static void
 test_close_while_measuring(void)
 {
   press_keys("F5");
-  wait_until(cs_session_get_progress(session()) > 0);
-  g_assert_cmpint(cs_session_get_state(session()), ==, CS_SESSION_MEASURING);
+  wait_until(cs_lab_get_progress(lab()) > 0);
+  g_assert_cmpint(cs_lab_get_state(lab()), ==, CS_LAB_MEASURING);
   close_window();
 #ifndef REAL_GPU
   g_assert_cmpint(cs_fake_get_counts().live_objects, ==, 0);
@@ -337,9 +337,9 @@ main(int argc, char **argv)
 #endif
   driver_init();
   open_window();
-  wait_until(cs_session_has_sources(session()));
+  wait_until(cs_session_get_source(session()));
 
-  gboolean has_gpu = cs_session_get_devices(session())->len > 0;
+  gboolean has_gpu = count_gpus(session()) > 0;
   for (gsize i = 0; i < G_N_ELEMENTS(steps); i++)
     g_test_add_func(steps[i].path, has_gpu ? steps[i].run : test_skipped);
 

@@ -53,7 +53,7 @@ test_snapping(void)
 static void
 assert_all_answered(void)
 {
-  wait_until(cs_session_get_state(session()) == CS_SESSION_IDLE);
+  wait_until(cs_lab_get_state(lab()) == CS_LAB_IDLE);
   for (guint i = 0; i < cs_experiment_count_series(reading()->experiment); i++)
     g_assert_true(cs_point_has_value(cs_reading_point(reading(), i)));
 }

@@ -128,8 +128,8 @@ rebuild(CsControls *self)
     show_value(self, i);
     g_signal_connect(self->params[i], "changed", G_CALLBACK(on_param_changed), self);
     if (CS_IS_SLIDER(self->params[i]))
-      g_signal_connect_object(self->params[i], "held", G_CALLBACK(cs_session_set_held),
-                              self->session, G_CONNECT_SWAPPED);
+      g_signal_connect_object(self->params[i], "held", G_CALLBACK(cs_lab_set_held),
+                              cs_session_get_lab(self->session), G_CONNECT_SWAPPED);
     gtk_box_insert_child_after(GTK_BOX(self), self->params[i], i > 0 ? self->params[i - 1] : NULL);
   }
   show_switches(self);

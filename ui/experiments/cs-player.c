@@ -33,7 +33,7 @@ advance(CsPlayer *player)
 
   if (reading->experiment != player->experiment ||
       reading->values.of[N_PARAM] != current_n(player) ||
-      cs_session_get_state(player->session) == CS_SESSION_PAUSED)
+      cs_lab_get_state(cs_session_get_lab(player->session)) == CS_LAB_PAUSED)
     return FALSE;
   if (cs_session_get_answered_reading(player->session).values.of[N_PARAM] == current_n(player))
     player->shown_ms += TICK_MS;
@@ -67,11 +67,11 @@ cs_player_new(CsSession *session, void (*on_stopped)(gpointer data), gpointer da
   CsPlayer *player = g_new(CsPlayer, 1);
 
   *player = (CsPlayer){session, experiment, .on_stopped = on_stopped, .data = data};
-  player->steps = cs_session_get_recording(session)
+  player->steps = cs_lab_get_recording(cs_session_get_lab(session))
                       ? g_array_copy((GArray *)cs_session_get_stops(session, N_PARAM))
                       : cs_param_sweep(n, n->initial);
   player->source_id = g_timeout_add(TICK_MS, on_tick, player);
-  cs_session_set_paused(session, FALSE);
+  cs_lab_set_paused(cs_session_get_lab(session), FALSE);
   cs_session_set_value(session, N_PARAM, current_n(player));
   return player;
 }

@@ -1,6 +1,6 @@
-/* What the keyboard and the context menu do on the plot. They act on the current panel. */
-#include "cs-plot-view-private.h"
+#include "cs-plot-actions.h"
 
+#include "cs-glue.h"
 #include "cs-hover.h"
 
 #include <glib/gi18n.h>
@@ -9,14 +9,14 @@
 #define PAN_SHARE 0.15
 
 static guint
-panel_index(CsPlotView *self)
+panel_index(CsPlot *self)
 {
   return self->figure->panels[self->panel].index;
 }
 
 /* The keys begin at the marker. A panel of bars has one card for all. */
 static double
-cursor_or_marker(CsPlotView *self, guint panel)
+cursor_or_marker(CsPlot *self, guint panel)
 {
   const CsPanel *shown = &self->figure->panels[panel];
 
@@ -29,30 +29,30 @@ cursor_or_marker(CsPlotView *self, guint panel)
 static void
 on_step(GSimpleAction *action, GVariant *direction, gpointer data)
 {
-  CsPlotView *self = data;
-  const CsPanelLayout *at = cs_plot_view_get_panel(self);
+  CsPlot *self = data;
+  const CsPanelLayout *at = cs_plot_get_panel(self);
   double x = cursor_or_marker(self, self->panel);
 
   if (at->panel->n_bars == 0 && self->cursor > 0)
     x = cs_hover_step(at->panel, x, g_variant_get_int32(direction));
-  cs_plot_view_move_cursor(self, self->panel, x);
+  cs_plot_move_cursor(self, self->panel, x);
   if (at->panel->n_bars > 0 || cs_scale_contains(&at->x, x))
     return;
-  cs_view_pan(cs_plot_view_edit(self), at, CS_AXIS_X,
+  cs_view_pan(cs_plot_edit(self), at, CS_AXIS_X,
               at->plot.x + at->plot.width / 2 - cs_scale_to_pixel(&at->x, x), 0);
-  cs_plot_view_apply(self);
+  cs_plot_apply(self);
 }
 
 static void
 on_next_panel(GSimpleAction *action, GVariant *direction, gpointer data)
 {
-  CsPlotView *self = data;
+  CsPlot *self = data;
   int count = (int)self->figure->n_panels;
   guint panel = (guint)(((int)self->panel + g_variant_get_int32(direction) + count) % count);
-  GtkScrollable *viewport = GTK_SCROLLABLE(gtk_widget_get_parent(data));
+  GtkScrollable *viewport = GTK_SCROLLABLE(gtk_widget_get_parent(self->widget));
 
-  cs_plot_view_move_cursor(self, panel, cursor_or_marker(self, panel));
-  const CsRect *frame = &cs_plot_view_get_panel(self)->frame;
+  cs_plot_move_cursor(self, panel, cursor_or_marker(self, panel));
+  const CsRect *frame = &cs_plot_get_panel(self)->frame;
   gtk_adjustment_clamp_page(gtk_scrollable_get_vadjustment(viewport), frame->y,
                             frame->y + frame->height);
 }
@@ -60,14 +60,14 @@ on_next_panel(GSimpleAction *action, GVariant *direction, gpointer data)
 static void
 on_choose(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  cs_plot_view_choose_cursor(data);
+  cs_plot_choose_cursor(data);
 }
 
 static void
 on_zoom(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  CsPlotView *self = data;
-  const CsPanelLayout *at = cs_plot_view_get_panel(self);
+  CsPlot *self = data;
+  const CsPanelLayout *at = cs_plot_get_panel(self);
   double x = cursor_or_marker(self, self->panel);
   double y = at->plot.y + at->plot.height / 2;
   guint axes = 0;
@@ -83,97 +83,96 @@ on_zoom(GSimpleAction *action, GVariant *parameter, gpointer data)
       y = cs_scale_to_pixel(&at->y, dot->y.median);
   }
   g_variant_get(parameter, "(ub)", &axes, &goes_in);
-  cs_view_zoom(cs_plot_view_edit(self), at, axes,
+  cs_view_zoom(cs_plot_edit(self), at, axes,
                CLAMP(cs_scale_to_pixel(&at->x, x), at->x.start, at->x.end), y,
                goes_in ? ZOOM_STEP : 1 / ZOOM_STEP);
-  cs_plot_view_apply(self);
+  cs_plot_apply(self);
 }
 
 static void
 on_pan(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  const CsPanelLayout *at = cs_plot_view_get_panel(data);
+  const CsPanelLayout *at = cs_plot_get_panel(data);
   int right = 0;
   int up = 0;
 
   g_variant_get(parameter, "(ii)", &right, &up);
-  cs_view_pan(cs_plot_view_edit(data), at, right ? CS_AXIS_X : CS_AXIS_Y,
+  cs_view_pan(cs_plot_edit(data), at, right ? CS_AXIS_X : CS_AXIS_Y,
               -right * PAN_SHARE * at->plot.width, up * PAN_SHARE * at->plot.height);
-  cs_plot_view_apply(data);
+  cs_plot_apply(data);
 }
 
 static void
 on_fit(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  cs_view_fit(cs_plot_view_edit(data), panel_index(data), CS_AXIS_BOTH);
-  cs_plot_view_apply(data);
+  cs_view_fit(cs_plot_edit(data), panel_index(data), CS_AXIS_BOTH);
+  cs_plot_apply(data);
 }
 
 static void
 on_log_x(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  cs_view_flip(cs_plot_view_edit(data), panel_index(data), CS_AXIS_X);
-  cs_plot_view_apply(data);
+  cs_view_flip(cs_plot_edit(data), panel_index(data), CS_AXIS_X);
+  cs_plot_apply(data);
 }
 
 static void
 on_log_y(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  cs_view_flip(cs_plot_view_edit(data), panel_index(data), CS_AXIS_Y);
-  cs_plot_view_apply(data);
+  cs_view_flip(cs_plot_edit(data), panel_index(data), CS_AXIS_Y);
+  cs_plot_apply(data);
 }
 
 static void
 on_model(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  cs_plot_view_edit(data)->shows_model ^= TRUE;
-  cs_plot_view_apply(data);
+  cs_plot_edit(data)->shows_model ^= TRUE;
+  cs_plot_apply(data);
 }
 
 static void
 on_alone(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  CsPlotView *self = data;
-  CsView *view = cs_plot_view_edit(self);
+  CsPlot *self = data;
+  CsView *view = cs_plot_edit(self);
 
   self->panel = panel_index(self);
   view->only_panel = view->only_panel ? 0 : self->panel + 1;
-  cs_plot_view_apply(self);
+  cs_plot_apply(self);
 }
 
 static void
 on_toggle_curve(GSimpleAction *action, GVariant *index, gpointer data)
 {
-  CsPlotView *self = data;
+  CsPlot *self = data;
   const CsPanel *panel = &self->figure->panels[self->panel];
 
   if (g_variant_get_uint32(index) >= panel->n_curves)
     return;
-  cs_plot_view_edit(self)->hidden_series ^=
-      CS_BIT(panel->curves[g_variant_get_uint32(index)].series);
-  cs_plot_view_apply(self);
+  cs_plot_edit(self)->hidden_series ^= CS_BIT(panel->curves[g_variant_get_uint32(index)].series);
+  cs_plot_apply(self);
 }
 
 static void
 on_menu(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  const CsRect *plot = &cs_plot_view_get_panel(data)->plot;
+  const CsRect *plot = &cs_plot_get_panel(data)->plot;
 
-  cs_plot_view_pop_up_menu(data, plot->x, plot->y);
+  cs_plot_pop_up_menu(data, plot->x, plot->y);
 }
 
 static gboolean
 dismiss_card(GtkWidget *widget, GVariant *arguments, gpointer data)
 {
-  CsPlotView *self = CS_PLOT_VIEW(widget);
+  CsPlot *self = data;
   gboolean had_card = self->cursor > 0;
 
-  cs_plot_view_move_cursor(self, self->panel, 0);
+  cs_plot_move_cursor(self, self->panel, 0);
   return had_card;
 }
 
 void
-cs_plot_view_add_bindings(GtkWidgetClass *class)
+cs_plot_add_bindings(GtkWidgetClass *class)
 {
   static const struct {
     const char *keys;
@@ -214,7 +213,6 @@ cs_plot_view_add_bindings(GtkWidgetClass *class)
   }
   for (guint i = 0; i < CS_MAX_SERIES; i++)
     gtk_widget_class_add_binding_action(class, GDK_KEY_1 + i, 0, "plot.toggle-curve", "u", i);
-  gtk_widget_class_add_binding(class, GDK_KEY_Escape, 0, dismiss_card, NULL);
 }
 
 static void
@@ -227,7 +225,7 @@ add_item(GMenu *menu, const char *label, const char *action, const char *key)
 }
 
 void
-cs_plot_view_add_actions(CsPlotView *self)
+cs_plot_add_actions(CsPlot *self)
 {
   static const GActionEntry entries[] = {
       {"step", on_step, "i"},
@@ -248,7 +246,8 @@ cs_plot_view_add_actions(CsPlotView *self)
   self->actions = g_simple_action_group_new();
   g_action_map_add_action_entries(G_ACTION_MAP(self->actions), entries, G_N_ELEMENTS(entries),
                                   self);
-  gtk_widget_insert_action_group(GTK_WIDGET(self), "plot", G_ACTION_GROUP(self->actions));
+  gtk_widget_insert_action_group(self->widget, "plot", G_ACTION_GROUP(self->actions));
+  cs_add_shortcut(self->widget, "Escape", gtk_callback_action_new(dismiss_card, self, NULL));
 
   add_item(menu, _("Zoom to _Fit"), "plot.fit", "0");
   add_item(menu, _("Logarithmic _X Axis"), "plot.log-x", "x");
@@ -257,28 +256,20 @@ cs_plot_view_add_actions(CsPlotView *self)
   add_item(menu, _("This Panel _Alone"), "plot.alone", "a");
   self->menu = gtk_popover_menu_new_from_model(G_MENU_MODEL(menu));
   g_object_set(self->menu, "has-arrow", FALSE, "halign", GTK_ALIGN_START, NULL);
-  gtk_widget_set_parent(self->menu, GTK_WIDGET(self));
-}
-
-static void
-show_state(CsPlotView *self, const char *name, gboolean is_on)
-{
-  g_simple_action_set_state(
-      G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self->actions), name)),
-      g_variant_new_boolean(is_on));
+  gtk_widget_set_parent(self->menu, self->widget);
 }
 
 void
-cs_plot_view_pop_up_menu(CsPlotView *self, double x, double y)
+cs_plot_pop_up_menu(CsPlot *self, double x, double y)
 {
   const CsPanel *panel = &self->figure->panels[self->panel];
-  const CsView *view = cs_plot_view_get_view(self);
+  const CsView *view = cs_plot_edit(self);
 
-  show_state(self, "log-x", panel->x.is_log);
-  show_state(self, "log-y", panel->n_bars == 0 && panel->y.is_log);
-  show_state(self, "model", view->shows_model);
-  show_state(self, "alone", view->only_panel != 0);
-  cs_plot_view_move_cursor(self, self->panel, 0);
+  cs_action_show(self->actions, "log-x", panel->x.is_log);
+  cs_action_show(self->actions, "log-y", panel->n_bars == 0 && panel->y.is_log);
+  cs_action_show(self->actions, "model", view->shows_model);
+  cs_action_show(self->actions, "alone", view->only_panel != 0);
+  cs_plot_move_cursor(self, self->panel, 0);
   gtk_popover_set_pointing_to(GTK_POPOVER(self->menu), &(GdkRectangle){(int)x, (int)y, 1, 1});
   gtk_popover_popup(GTK_POPOVER(self->menu));
 }

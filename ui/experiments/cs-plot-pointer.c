@@ -1,7 +1,7 @@
-/* What the pointer does on the plot. */
-#include "cs-plot-view-private.h"
+#include "cs-plot-pointer.h"
 
 #include "cs-hover.h"
+#include "cs-plot-actions.h"
 
 #include <math.h>
 
@@ -10,9 +10,9 @@
 #define TOUCHPAD_PIXELS_PER_CLICK 25
 
 static CsHit
-hit_at(CsPlotView *self, double x, double y)
+hit_at(CsPlot *self, double x, double y)
 {
-  return cs_layout_hit(cs_plot_view_get_layout(self), x, y);
+  return cs_layout_hit(cs_plot_get_layout(self), x, y);
 }
 
 static gboolean
@@ -32,7 +32,7 @@ cursor_name(CsHit hit)
 }
 
 static void
-on_motion(CsPlotView *self, double x, double y)
+on_motion(CsPlot *self, double x, double y)
 {
   CsHit hit = hit_at(self, x, y);
   double cursor = 0;
@@ -43,27 +43,26 @@ on_motion(CsPlotView *self, double x, double y)
     return;
   if (hit.axes == CS_AXIS_BOTH)
     cursor = is_on_curves(hit) ? cs_hover_snap(hit.at, x) : 1;
-  cs_plot_view_move_cursor(self, hit.at ? (guint)(hit.at - self->layout->panels) : self->panel,
-                           cursor);
-  gtk_widget_set_cursor_from_name(GTK_WIDGET(self), cursor_name(hit));
+  cs_plot_move_cursor(self, hit.at ? (guint)(hit.at - self->layout->panels) : self->panel, cursor);
+  gtk_widget_set_cursor_from_name(self->widget, cursor_name(hit));
 }
 
 /* GTK also reports a pointer that has not moved, which must not take the cursor from the keys. */
 static void
-on_moved(CsPlotView *self, double x, double y)
+on_moved(CsPlot *self, double x, double y)
 {
   if (x != self->pointer_x || y != self->pointer_y)
     on_motion(self, x, y);
 }
 
 static void
-on_leave(CsPlotView *self)
+on_leave(CsPlot *self)
 {
-  cs_plot_view_move_cursor(self, self->panel, 0);
+  cs_plot_move_cursor(self, self->panel, 0);
 }
 
 static gboolean
-on_scroll(CsPlotView *self, double dx, double dy, GtkEventControllerScroll *scroll)
+on_scroll(CsPlot *self, double dx, double dy, GtkEventControllerScroll *scroll)
 {
   GdkModifierType held = gtk_event_controller_get_current_event_state(GTK_EVENT_CONTROLLER(scroll));
   CsHit hit = hit_at(self, self->pointer_x, self->pointer_y);
@@ -74,15 +73,15 @@ on_scroll(CsPlotView *self, double dx, double dy, GtkEventControllerScroll *scro
     dy /= TOUCHPAD_PIXELS_PER_CLICK;
 
   CsAxes axes = held & GDK_SHIFT_MASK ? CS_AXIS_X : held & GDK_CONTROL_MASK ? CS_AXIS_Y : hit.axes;
-  cs_view_zoom(cs_plot_view_edit(self), hit.at, axes, self->pointer_x, self->pointer_y,
+  cs_view_zoom(cs_plot_edit(self), hit.at, axes, self->pointer_x, self->pointer_y,
                pow(ZOOM_PER_CLICK, -dy));
-  cs_plot_view_apply(self);
+  cs_plot_apply(self);
   on_motion(self, self->pointer_x, self->pointer_y);
   return GDK_EVENT_STOP;
 }
 
 static void
-on_released(CsPlotView *self, int presses, double x, double y)
+on_released(CsPlot *self, int presses, double x, double y)
 {
   const CsReading *reading = cs_session_get_reading(self->session);
   guint x_param = reading->experiment->x_param;
@@ -93,31 +92,31 @@ on_released(CsPlotView *self, int presses, double x, double y)
 
   CsHit hit = hit_at(self, x, y);
   if (hit.key) {
-    cs_plot_view_edit(self)->hidden_series ^= CS_BIT(hit.key->series);
-    cs_plot_view_apply(self);
+    cs_plot_edit(self)->hidden_series ^= CS_BIT(hit.key->series);
+    cs_plot_apply(self);
   } else if (presses == 1) {
     self->x_before_click = reading->values.of[x_param];
-    cs_plot_view_choose_cursor(self);
+    cs_plot_choose_cursor(self);
   } else if (presses == 2 && is_on_curves(hit)) {
-    cs_view_fit(cs_plot_view_edit(self), hit.at->panel->index, hit.axes);
+    cs_view_fit(cs_plot_edit(self), hit.at->panel->index, hit.axes);
     cs_session_set_value(self->session, x_param, self->x_before_click);
-    cs_plot_view_apply(self);
+    cs_plot_apply(self);
   }
 }
 
 static void
-on_menu_pressed(CsPlotView *self, int presses, double x, double y)
+on_menu_pressed(CsPlot *self, int presses, double x, double y)
 {
   on_motion(self, x, y);
-  cs_plot_view_pop_up_menu(self, x, y);
+  cs_plot_pop_up_menu(self, x, y);
 }
 
 static void
-on_drag_begin(CsPlotView *self, double x, double y)
+on_drag_begin(CsPlot *self, double x, double y)
 {
   CsHit hit = hit_at(self, x, y);
 
-  gtk_widget_grab_focus(GTK_WIDGET(self));
+  gtk_widget_grab_focus(self->widget);
   self->drag = (CsDrag){CS_DRAG_NONE};
   if (!is_on_curves(hit))
     return;
@@ -135,7 +134,7 @@ box_within(const CsRect *plot, double x, double y, double dx, double dy)
 }
 
 static void
-on_drag_update(CsPlotView *self, double dx, double dy, GtkGestureDrag *gesture)
+on_drag_update(CsPlot *self, double dx, double dy, GtkGestureDrag *gesture)
 {
   GdkModifierType held =
       gtk_event_controller_get_current_event_state(GTK_EVENT_CONTROLLER(gesture));
@@ -148,44 +147,44 @@ on_drag_update(CsPlotView *self, double dx, double dy, GtkGestureDrag *gesture)
 
     drag->kind = wants_box ? CS_DRAG_BOX : CS_DRAG_PAN;
     gtk_gesture_set_state(GTK_GESTURE(gesture), GTK_EVENT_SEQUENCE_CLAIMED);
-    gtk_widget_set_cursor_from_name(GTK_WIDGET(self), wants_box ? "zoom-in" : "grabbing");
-    cs_plot_view_move_cursor(self, self->panel, 0);
+    gtk_widget_set_cursor_from_name(self->widget, wants_box ? "zoom-in" : "grabbing");
+    cs_plot_move_cursor(self, self->panel, 0);
   }
 
   if (drag->kind == CS_DRAG_PAN) {
-    cs_view_pan(cs_plot_view_edit(self), &drag->at, drag->axes, dx, dy);
-    cs_plot_view_apply(self);
+    cs_view_pan(cs_plot_edit(self), &drag->at, drag->axes, dx, dy);
+    cs_plot_apply(self);
   } else if (drag->kind == CS_DRAG_BOX) {
     gtk_gesture_drag_get_start_point(gesture, &x, &y);
     drag->box = box_within(&drag->at.plot, x, y, dx, dy);
-    gtk_widget_queue_draw(GTK_WIDGET(self));
+    gtk_widget_queue_draw(self->widget);
   }
 }
 
 static void
-on_drag_end(CsPlotView *self)
+on_drag_end(CsPlot *self)
 {
   CsDrag *drag = &self->drag;
   CsDragKind kind = drag->kind;
 
   drag->kind = CS_DRAG_NONE;
   if (kind == CS_DRAG_BOX && MIN(drag->box.width, drag->box.height) >= DRAG_THRESHOLD)
-    cs_view_zoom_to(cs_plot_view_edit(self), &drag->at, &drag->box);
+    cs_view_zoom_to(cs_plot_edit(self), &drag->at, &drag->box);
   if (kind > CS_DRAG_PENDING) {
-    cs_plot_view_apply(self);
+    cs_plot_apply(self);
     on_motion(self, self->pointer_x, self->pointer_y);
   }
 }
 
 static gpointer
-add(CsPlotView *self, gpointer controller)
+add(CsPlot *self, gpointer controller)
 {
-  gtk_widget_add_controller(GTK_WIDGET(self), controller);
+  gtk_widget_add_controller(self->widget, controller);
   return controller;
 }
 
 void
-cs_plot_view_add_pointer(CsPlotView *self)
+cs_plot_add_pointer(CsPlot *self)
 {
   gpointer motion = add(self, gtk_event_controller_motion_new());
   gpointer scroll =

@@ -1,11 +1,19 @@
-/* The plot view's state, and its painting. */
-#include "cs-plot-view-private.h"
+#include "cs-plot-view.h"
 
+#include "cs-glue.h"
 #include "cs-hover.h"
 #include "cs-paint.h"
+#include "cs-plot-actions.h"
+#include "cs-plot-pointer.h"
 
 #include <adwaita.h>
 #include <math.h>
+
+struct _CsPlotView {
+  GtkDrawingArea parent_instance;
+
+  CsPlot plot;
+};
 
 G_DEFINE_FINAL_TYPE(CsPlotView, cs_plot_view, GTK_TYPE_DRAWING_AREA)
 
@@ -20,77 +28,21 @@ cs_plot_view_get_theme(void)
                       adw_style_manager_get_high_contrast(style));
 }
 
-CsView *
-cs_plot_view_edit(CsPlotView *self)
-{
-  const CsExperiment *experiment = cs_session_get_reading(self->session)->experiment;
-  CsView *view = g_hash_table_lookup(self->views, experiment);
-
-  if (!view) {
-    view = g_new0(CsView, 1);
-    g_hash_table_insert(self->views, (gpointer)experiment, view);
-  }
-  if (view->has_log_rates != self->has_log_rates)
-    cs_view_set_log_rates(view, experiment, self->has_log_rates);
-  return view;
-}
-
 const CsView *
 cs_plot_view_get_view(CsPlotView *self)
 {
-  return cs_plot_view_edit(self);
-}
-
-/* For a screen reader: the card if there is one, and otherwise every panel at its marker. */
-static void
-describe(CsPlotView *self)
-{
-  g_autoptr(GString) text = g_string_new(NULL);
-
-  for (guint i = 0; i < self->figure->n_panels; i++) {
-    const CsPanel *panel = &self->figure->panels[i];
-
-    if (self->cursor > 0 && i != self->panel)
-      continue;
-    g_autofree char *sentence = cs_hover_describe(
-        self->figure, panel, self->cursor > 0 ? self->cursor : panel->marker.value);
-    g_string_append_printf(text, "%s%s", text->len ? " " : "", sentence);
-  }
-  gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-                                 text->str, -1);
-}
-
-static void
-make_figure(CsPlotView *self, gboolean holds_ranges)
-{
-  g_autoptr(CsFigure) before = g_steal_pointer(&self->figure);
-
-  g_clear_pointer(&self->layout, cs_layout_free);
-  self->figure = cs_figure_new(cs_session_get_reading(self->session), cs_plot_view_edit(self));
-  if (before && holds_ranges)
-    cs_figure_hold_ranges(self->figure, before);
-  if (before && before->experiment != self->figure->experiment)
-    self->cursor = 0;
-  self->panel = MIN(self->panel, self->figure->n_panels - 1);
-  gtk_widget_queue_draw(GTK_WIDGET(self));
-}
-
-void
-cs_plot_view_apply(CsPlotView *self)
-{
-  make_figure(self, FALSE);
-  g_signal_emit(self, view_changed_signal, 0);
+  return cs_plot_edit(&self->plot);
 }
 
 void
 cs_plot_view_refresh(CsPlotView *self)
 {
-  CsSessionState state = cs_session_get_state(self->session);
+  CsLabState state = cs_lab_get_state(cs_session_get_lab(self->plot.session));
 
-  make_figure(self, state != CS_SESSION_IDLE);
+  cs_plot_make_figure(&self->plot, state != CS_LAB_IDLE);
   /* Figures that are still changing would be read out without end. */
-  if (state == CS_SESSION_IDLE || state == CS_SESSION_PAUSED)
-    describe(self);
+  if (state == CS_LAB_IDLE || state == CS_LAB_PAUSED)
+    cs_plot_describe(&self->plot);
   if (gtk_widget_get_width(GTK_WIDGET(self)) > 0)
     gtk_drawing_area_set_content_height(GTK_DRAWING_AREA(self),
                                         (int)ceil(cs_plot_view_get_layout(self)->min_height));
@@ -99,60 +51,26 @@ cs_plot_view_refresh(CsPlotView *self)
 const CsFigure *
 cs_plot_view_get_figure(CsPlotView *self)
 {
-  return self->figure;
+  return self->plot.figure;
 }
 
 const CsLayout *
 cs_plot_view_get_layout(CsPlotView *self)
 {
-  GtkWidget *widget = GTK_WIDGET(self);
-
-  if (!self->layout)
-    self->layout = cs_layout_new(self->figure, gtk_widget_get_pango_context(widget),
-                                 gtk_widget_get_width(widget), gtk_widget_get_height(widget));
-  return self->layout;
-}
-
-const CsPanelLayout *
-cs_plot_view_get_panel(CsPlotView *self)
-{
-  return &cs_plot_view_get_layout(self)->panels[self->panel];
+  return cs_plot_get_layout(&self->plot);
 }
 
 double
 cs_plot_view_get_cursor(CsPlotView *self)
 {
-  return self->cursor;
-}
-
-void
-cs_plot_view_move_cursor(CsPlotView *self, guint panel, double x)
-{
-  if (panel == self->panel && x == self->cursor)
-    return;
-  self->panel = panel;
-  self->cursor = x;
-  describe(self);
-  gtk_widget_queue_draw(GTK_WIDGET(self));
-}
-
-void
-cs_plot_view_choose_cursor(CsPlotView *self)
-{
-  const CsExperiment *experiment = self->figure->experiment;
-  const CsParam *param = &experiment->params[experiment->x_param];
-  double value = round(self->cursor / cs_experiment_position(experiment, 1));
-
-  if (self->cursor > 0 && self->figure->panels[self->panel].n_bars == 0)
-    cs_session_set_value(self->session, experiment->x_param,
-                         (guint64)CLAMP(value, (double)param->min, (double)param->max));
+  return self->plot.cursor;
 }
 
 void
 cs_plot_view_set_log_rates(CsPlotView *self, gboolean is_log)
 {
-  self->has_log_rates = is_log;
-  cs_plot_view_apply(self);
+  self->plot.has_log_rates = is_log;
+  cs_plot_apply(&self->plot);
 }
 
 gboolean
@@ -169,13 +87,13 @@ cs_plot_view_is_altered(CsPlotView *self)
 void
 cs_plot_view_reset(CsPlotView *self)
 {
-  CsView *view = cs_plot_view_edit(self);
+  CsView *view = cs_plot_edit(&self->plot);
 
   for (guint i = 0; i < CS_MAX_PANELS; i++)
     cs_view_fit(view, i, CS_AXIS_BOTH);
   view->hidden_series = 0;
   view->only_panel = 0;
-  cs_plot_view_apply(self);
+  cs_plot_apply(&self->plot);
 }
 
 /* The part that the scrolled window shows. */
@@ -199,11 +117,12 @@ draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
 
   cs_paint(cr, layout, &theme);
   if (gtk_widget_has_visible_focus(GTK_WIDGET(self)))
-    cs_paint_focus(cr, &layout->panels[self->panel].frame, &theme);
-  if (self->drag.kind == CS_DRAG_BOX)
-    cs_paint_selection(cr, &self->drag.box, &theme);
-  else if (self->cursor > 0)
-    cs_hover_paint(cr, layout, self->figure, self->panel, self->cursor, &visible, &theme);
+    cs_paint_focus(cr, &layout->panels[self->plot.panel].frame, &theme);
+  if (self->plot.drag.kind == CS_DRAG_BOX)
+    cs_paint_selection(cr, &self->plot.drag.box, &theme);
+  else if (self->plot.cursor > 0)
+    cs_hover_paint(cr, layout, self->plot.figure, self->plot.panel, self->plot.cursor, &visible,
+                   &theme);
 }
 
 /* The least height depends on the width, so the window is asked for another refresh. */
@@ -212,8 +131,8 @@ cs_plot_view_resize(GtkDrawingArea *area, int width, int height)
 {
   CsPlotView *self = CS_PLOT_VIEW(area);
 
-  g_clear_pointer(&self->layout, cs_layout_free);
-  gtk_popover_present(GTK_POPOVER(self->menu));
+  g_clear_pointer(&self->plot.layout, cs_layout_free);
+  gtk_popover_present(GTK_POPOVER(self->plot.menu));
   g_signal_emit(self, view_changed_signal, 0);
 }
 
@@ -228,7 +147,7 @@ cs_plot_view_state_flags_changed(GtkWidget *widget, GtkStateFlags before)
 static void
 cs_plot_view_dispose(GObject *object)
 {
-  g_clear_pointer(&CS_PLOT_VIEW(object)->menu, gtk_widget_unparent);
+  g_clear_pointer(&CS_PLOT_VIEW(object)->plot.menu, gtk_widget_unparent);
   G_OBJECT_CLASS(cs_plot_view_parent_class)->dispose(object);
 }
 
@@ -237,11 +156,11 @@ cs_plot_view_finalize(GObject *object)
 {
   CsPlotView *self = CS_PLOT_VIEW(object);
 
-  g_clear_pointer(&self->layout, cs_layout_free);
-  g_clear_pointer(&self->figure, cs_figure_free);
-  g_clear_object(&self->session);
-  g_object_unref(self->actions);
-  g_hash_table_unref(self->views);
+  g_clear_pointer(&self->plot.layout, cs_layout_free);
+  g_clear_pointer(&self->plot.figure, cs_figure_free);
+  g_clear_object(&self->plot.session);
+  g_object_unref(self->plot.actions);
+  g_hash_table_unref(self->plot.views);
   G_OBJECT_CLASS(cs_plot_view_parent_class)->finalize(object);
 }
 
@@ -257,26 +176,26 @@ cs_plot_view_class_init(CsPlotViewClass *class)
   view_changed_signal = g_signal_new("view-changed", CS_TYPE_PLOT_VIEW, G_SIGNAL_RUN_LAST, 0, NULL,
                                      NULL, NULL, G_TYPE_NONE, 0);
   gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_IMG);
-  cs_plot_view_add_bindings(widget_class);
+  cs_plot_add_bindings(widget_class);
 }
 
 static void
 cs_plot_view_init(CsPlotView *self)
 {
-  self->views = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  self->plot.widget = GTK_WIDGET(self);
+  self->plot.views = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   gtk_widget_add_css_class(GTK_WIDGET(self), "plot");
   gtk_widget_set_focusable(GTK_WIDGET(self), TRUE);
   gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self), draw, NULL, NULL);
-  cs_plot_view_add_actions(self);
-  cs_plot_view_add_pointer(self);
+  cs_plot_add_actions(&self->plot);
+  cs_plot_add_pointer(&self->plot);
 }
 
 void
 cs_plot_view_set_session(CsPlotView *self, CsSession *session)
 {
-  self->session = g_object_ref(session);
-  make_figure(self, FALSE);
+  self->plot.session = g_object_ref(session);
+  cs_plot_make_figure(&self->plot, FALSE);
   /* Input must never meet the figure of another experiment. */
-  g_signal_connect_object(session, "reset", G_CALLBACK(cs_plot_view_apply), self,
-                          G_CONNECT_SWAPPED);
+  cs_connect_while(self, session, "reset", G_CALLBACK(cs_plot_apply), &self->plot);
 }

@@ -3,36 +3,35 @@
 #include <glib/gi18n.h>
 
 struct _CsReferencesView {
-  GtkBox parent_instance;
+  AdwBin parent_instance;
 
-  CsSession *session;
-  guint revision; /* of the session's list, as it is shown */
+  CsReferenceList *references;
 };
 
-G_DEFINE_FINAL_TYPE(CsReferencesView, cs_references_view, GTK_TYPE_BOX)
+G_DEFINE_FINAL_TYPE(CsReferencesView, cs_references_view, ADW_TYPE_BIN)
 
-static CsSession *
-session_of(gpointer widget)
+static CsReferenceList *
+list_of(gpointer widget)
 {
-  return CS_REFERENCES_VIEW(gtk_widget_get_ancestor(widget, CS_TYPE_REFERENCES_VIEW))->session;
+  return CS_REFERENCES_VIEW(gtk_widget_get_ancestor(widget, CS_TYPE_REFERENCES_VIEW))->references;
 }
 
 static void
 on_toggled(GtkCheckButton *check, CsReference *reference)
 {
-  cs_session_hide_reference(session_of(check), reference, !gtk_check_button_get_active(check));
+  cs_reference_list_hide(list_of(check), reference, !gtk_check_button_get_active(check));
 }
 
 static void
 on_renamed(GtkEditable *entry, CsReference *reference)
 {
-  cs_session_rename_reference(session_of(entry), reference, gtk_editable_get_text(entry));
+  cs_reference_list_rename(list_of(entry), reference, gtk_editable_get_text(entry));
 }
 
 static void
 on_remove(GtkButton *button, CsReference *reference)
 {
-  cs_session_remove_reference(session_of(button), reference);
+  cs_reference_list_remove(list_of(button), reference);
 }
 
 static GtkWidget *
@@ -84,32 +83,30 @@ make_notes(const GPtrArray *notes)
   return label;
 }
 
-/* Rows point at their references, so this cannot wait for the next frame. */
-static void
-on_session_changed(CsReferencesView *self)
+static GtkWidget *
+make_item(gpointer item, gpointer data)
 {
-  const GPtrArray *references = cs_session_get_reading(self->session)->references;
-  GtkWidget *row = NULL;
+  CsReference *reference = cs_reference_item_get(item);
+  GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 3);
 
-  if (self->revision == cs_session_get_references_revision(self->session))
-    return;
-  self->revision = cs_session_get_references_revision(self->session);
-  while ((row = gtk_widget_get_first_child(GTK_WIDGET(self))))
-    gtk_box_remove(GTK_BOX(self), row);
-  for (guint i = 0; i < references->len; i++) {
-    CsReference *reference = references->pdata[i];
+  gtk_box_append(GTK_BOX(box), make_row(reference));
+  if (reference->run->notes->len > 0)
+    gtk_box_append(GTK_BOX(box), make_notes(reference->run->notes));
+  return g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable", FALSE, "focusable", FALSE,
+                      NULL);
+}
 
-    gtk_box_append(GTK_BOX(self), make_row(reference));
-    if (reference->run->notes->len > 0)
-      gtk_box_append(GTK_BOX(self), make_notes(reference->run->notes));
-  }
-  gtk_widget_set_visible(GTK_WIDGET(self), references->len > 0);
+static void
+hide_if_empty(CsReferencesView *self)
+{
+  gtk_widget_set_visible(GTK_WIDGET(self),
+                         g_list_model_get_n_items(G_LIST_MODEL(self->references)) > 0);
 }
 
 static void
 cs_references_view_finalize(GObject *object)
 {
-  g_clear_object(&CS_REFERENCES_VIEW(object)->session);
+  g_clear_object(&CS_REFERENCES_VIEW(object)->references);
   G_OBJECT_CLASS(cs_references_view_parent_class)->finalize(object);
 }
 
@@ -122,14 +119,18 @@ cs_references_view_class_init(CsReferencesViewClass *class)
 static void
 cs_references_view_init(CsReferencesView *self)
 {
-  g_object_set(self, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 3, "visible", FALSE, NULL);
   gtk_widget_add_css_class(GTK_WIDGET(self), "references");
 }
 
 void
-cs_references_view_set_session(CsReferencesView *self, CsSession *session)
+cs_references_view_set_list(CsReferencesView *self, CsReferenceList *references)
 {
-  self->session = g_object_ref(session);
-  g_signal_connect_object(session, "changed", G_CALLBACK(on_session_changed), self,
+  GtkWidget *list = g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
+
+  self->references = g_object_ref(references);
+  gtk_list_box_bind_model(GTK_LIST_BOX(list), G_LIST_MODEL(references), make_item, NULL, NULL);
+  adw_bin_set_child(ADW_BIN(self), list);
+  g_signal_connect_object(references, "items-changed", G_CALLBACK(hide_if_empty), self,
                           G_CONNECT_SWAPPED);
+  hide_if_empty(self);
 }

@@ -114,7 +114,7 @@ static void export(CsExportDialog *self, const char *path)
 }
 
 static void
-export_to(GtkWindow *window, char **paths)
+export_to(gpointer window, char **paths)
 {
   export(CS_EXPORT_DIALOG(window), paths[0]);
 }
@@ -125,7 +125,7 @@ on_export(CsExportDialog *self)
   g_autofree char *name =
       g_strconcat(self->experiment->id, endings[adw_combo_row_get_selected(self->format)], NULL);
 
-  cs_choose_destination(GTK_WINDOW(self), _("Export Figure"), name, export_to);
+  cs_choose_destination(GTK_WINDOW(self), _("Export Figure"), name, export_to, self);
 }
 
 static void

@@ -1,5 +1,8 @@
 #include "cs-dialogs.h"
 
+#include "cs-files.h"
+#include "cs-glue.h"
+
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
@@ -43,37 +46,39 @@ on_chooser_response(GtkNativeDialog *dialog, int response, gpointer on_chosen)
   if (paths[0] && ending)
     add_ending(&paths[0], ending);
   if (paths[0] && parent)
-    ((CsPathsFunc)on_chosen)(parent, paths);
+    ((CsPathsFunc)on_chosen)(g_object_get_data(G_OBJECT(dialog), "data"), paths);
   g_object_unref(dialog);
 }
 
 static void
-show_chooser(GtkFileChooserNative *chooser, CsPathsFunc on_chosen)
+show_chooser(GtkFileChooserNative *chooser, CsPathsFunc on_chosen, gpointer data)
 {
+  g_object_set_data(G_OBJECT(chooser), "data", data);
   g_signal_connect(chooser, "response", G_CALLBACK(on_chooser_response), (gpointer)on_chosen);
   gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(chooser), TRUE);
   gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
 }
 
 void
-cs_choose_files(GtkWindow *parent, const char *title, CsPathsFunc on_chosen)
+cs_choose_files(GtkWindow *parent, const char *title, CsPathsFunc on_chosen, gpointer data)
 {
   GtkFileChooserNative *chooser =
       gtk_file_chooser_native_new(title, parent, GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
 
   gtk_file_chooser_set_select_multiple(GTK_FILE_CHOOSER(chooser), TRUE);
-  show_chooser(chooser, on_chosen);
+  show_chooser(chooser, on_chosen, data);
 }
 
 void
-cs_choose_destination(GtkWindow *parent, const char *title, const char *name, CsPathsFunc on_chosen)
+cs_choose_destination(GtkWindow *parent, const char *title, const char *name, CsPathsFunc on_chosen,
+                      gpointer data)
 {
   GtkFileChooserNative *chooser =
       gtk_file_chooser_native_new(title, parent, GTK_FILE_CHOOSER_ACTION_SAVE, NULL, NULL);
 
   gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(chooser), name);
   g_object_set_data_full(G_OBJECT(chooser), "ending", g_strdup(strrchr(name, '.')), g_free);
-  show_chooser(chooser, on_chosen);
+  show_chooser(chooser, on_chosen, data);
 }
 
 static AdwMessageDialog *
@@ -95,17 +100,8 @@ cs_show_error(GtkWindow *parent, const char *heading, const GError *error)
   gtk_window_present(GTK_WINDOW(dialog));
 }
 
-static void
-on_save_response(GtkWindow *dialog, const char *response, GtkWindow *parent)
-{
-  void (*on_answer)(GtkWindow *, const char *) = g_object_get_data(G_OBJECT(dialog), "on-answer");
-
-  if (!g_str_equal(response, "close"))
-    on_answer(parent, response);
-}
-
 void
-cs_ask_to_save(GtkWindow *parent, void (*on_answer)(GtkWindow *parent, const char *answer))
+cs_ask_to_save(GtkWindow *parent, GCallback on_answer, gpointer data)
 {
   AdwMessageDialog *dialog = make_message(
       parent, _("Save the References?"),
@@ -115,19 +111,44 @@ cs_ask_to_save(GtkWindow *parent, void (*on_answer)(GtkWindow *parent, const cha
   adw_message_dialog_set_response_appearance(dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
   adw_message_dialog_set_response_appearance(dialog, "save", ADW_RESPONSE_SUGGESTED);
   adw_message_dialog_set_default_response(dialog, "save");
-  g_object_set_data(G_OBJECT(dialog), "on-answer", (gpointer)on_answer);
-  g_signal_connect_object(dialog, "response", G_CALLBACK(on_save_response), parent, 0);
+  cs_connect_while(parent, dialog, "response", on_answer, data);
   gtk_window_present(GTK_WINDOW(dialog));
 }
 
 GtkWindow *
-cs_show_waiting(GtkWindow *parent, const char *heading, GtkWidget *child,
-                void (*on_cancel)(GtkWindow *parent))
+cs_show_waiting(GtkWindow *parent, const char *heading, GtkWidget *child, GCallback on_cancel,
+                gpointer data)
 {
   AdwMessageDialog *dialog = make_message(parent, heading, NULL, _("_Cancel"));
 
   adw_message_dialog_set_extra_child(dialog, child);
-  g_signal_connect_object(dialog, "response", G_CALLBACK(on_cancel), parent, G_CONNECT_SWAPPED);
+  cs_connect_while(parent, dialog, "response", on_cancel, data);
   gtk_window_present(GTK_WINDOW(dialog));
   return GTK_WINDOW(dialog);
+}
+
+gboolean
+cs_write_and_tell(GtkWindow *window, const char *path, GBytes *bytes, const GError *error)
+{
+  g_autofree char *name = g_filename_display_basename(path);
+  g_autoptr(GError) cause = NULL;
+
+  if (bytes && cs_file_replace_with_bytes(path, bytes, &cause)) {
+    cs_toast(window, _("Saved “%s”"), name);
+    return TRUE;
+  }
+  cs_show_error(window, _("Could Not Save"), cause ? cause : error);
+  return FALSE;
+}
+
+gboolean
+cs_write_text_and_tell(GtkWindow *window, const char *path, const char *ending, const char *text)
+{
+  g_autoptr(GError) error = NULL;
+  g_autoptr(GBytes) bytes =
+      cs_file_check_ending(path, (const char *const[]){ending, NULL}, NULL, &error)
+          ? g_bytes_new_static(text, strlen(text))
+          : NULL;
+
+  return cs_write_and_tell(window, path, bytes, error);
 }

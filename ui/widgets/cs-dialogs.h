@@ -4,24 +4,29 @@
 
 #include <gtk/gtk.h>
 
-/* Not called if the user cancels. `paths` ends with NULL. */
-typedef void (*CsPathsFunc)(GtkWindow *parent, char **paths);
+/* Not called if the user cancels, or once the parent is gone. `paths` ends with NULL. */
+typedef void (*CsPathsFunc)(gpointer data, char **paths);
 
-void cs_choose_files(GtkWindow *parent, const char *title, CsPathsFunc on_chosen);
+void cs_choose_files(GtkWindow *parent, const char *title, CsPathsFunc on_chosen, gpointer data);
 
 /* A name that is typed without an ending gets that of `name`. */
 void cs_choose_destination(GtkWindow *parent, const char *title, const char *name,
-                           CsPathsFunc on_chosen);
+                           CsPathsFunc on_chosen, gpointer data);
 
 /* Neither text is markup. */
 void cs_show_error(GtkWindow *parent, const char *heading, const GError *error);
 
-/* Gets "save" or "discard", and nothing if the user cancels. */
-void cs_ask_to_save(GtkWindow *parent, void (*on_answer)(GtkWindow *parent, const char *answer));
+/* `on_answer` gets the data, and "save", "discard" or "close". */
+void cs_ask_to_save(GtkWindow *parent, GCallback on_answer, gpointer data);
 
 /* Shows `child` with a Cancel button until the dialog is destroyed. */
 GtkWindow *cs_show_waiting(GtkWindow *parent, const char *heading, GtkWidget *child,
-                           void (*on_cancel)(GtkWindow *parent));
+                           GCallback on_cancel, gpointer data);
+
+/* Says how writing a file went, and returns whether it did. `bytes` is NULL after `error`. */
+gboolean cs_write_and_tell(GtkWindow *window, const char *path, GBytes *bytes, const GError *error);
+gboolean cs_write_text_and_tell(GtkWindow *window, const char *path, const char *ending,
+                                const char *text);
 
 /* The local paths of a list of GFile, ended by NULL. */
 GStrv cs_files_to_paths(GFile **files, guint count);

@@ -1,10 +1,16 @@
-/* Opening runs and other tools' output: from files, by dropping and by pasting. */
-#include "cs-window-private.h"
+#include "cs-opening.h"
 
 #include "cs-dialogs.h"
 #include "cs-experiments.h"
-#include "cs-files.h"
+#include "cs-glue.h"
 #include "cs-import.h"
+#include "cs-recent.h"
+
+struct CsOpening {
+  GtkWindow *window;
+  CsSession *session;
+  GtkRecentManager *recent;
+};
 
 typedef struct {
   GStrv paths; /* none for pasted text */
@@ -78,15 +84,15 @@ is_whole_run(const CsRun *run)
 }
 
 static void
-add_references(CsWindow *self, const Load *load, GPtrArray *contents,
+add_references(CsOpening *self, const Load *load, GPtrArray *contents,
                const CsExperiment *experiment)
 {
   const CsReference *first = contents->pdata[0];
 
   if (first->run->notes->len > 0)
-    cs_window_toast(self, _("Added “%s”, with notes below its name"), first->name);
+    cs_toast(self->window, _("Added “%s”, with notes below its name"), first->name);
   else
-    cs_window_toast(self, _("Added “%s” as a reference"), first->name);
+    cs_toast(self->window, _("Added “%s” as a reference"), first->name);
   if (!cs_run_has_experiment(first->run, cs_session_get_reading(self->session)->experiment))
     cs_session_set_experiment(self->session, experiment);
 
@@ -94,13 +100,13 @@ add_references(CsWindow *self, const Load *load, GPtrArray *contents,
     CsReference *reference = g_ptr_array_steal_index(contents, 0);
 
     reference->is_unsaved = load->pasted != NULL;
-    cs_session_add_reference(self->session, reference);
+    cs_reference_list_add(cs_session_get_references(self->session), reference);
   }
 }
 
 /* The first of a run file's references is its own run, and the others were saved with that. */
 static void
-take_contents(CsWindow *self, Load *load, GPtrArray *contents, gboolean is_opened)
+take_contents(CsOpening *self, Load *load, GPtrArray *contents, gboolean is_opened)
 {
   const CsReference *own = contents->pdata[0];
   const CsExperiment *experiment = experiment_to_show(own->run);
@@ -117,7 +123,7 @@ take_contents(CsWindow *self, Load *load, GPtrArray *contents, gboolean is_opene
     g_autofree char *name = g_strdup(own->name);
 
     for (guint i = 0; i < run->notes->len; i++)
-      cs_window_toast(self, "%s", (const char *)run->notes->pdata[i]);
+      cs_toast(self->window, "%s", (const char *)run->notes->pdata[i]);
     g_ptr_array_remove_index(contents, 0);
     run->references = contents->len > 0 ? g_ptr_array_ref(contents) : NULL;
     cs_session_open_run(self->session, name, run, experiment);
@@ -129,28 +135,29 @@ take_contents(CsWindow *self, Load *load, GPtrArray *contents, gboolean is_opene
 static void
 on_loaded(GObject *window, GAsyncResult *result, gpointer data)
 {
-  CsWindow *self = CS_WINDOW(window);
+  CsOpening *self = data;
   Load *load = g_task_get_task_data(G_TASK(result));
 
-  if (!gtk_widget_get_realized(GTK_WIDGET(self)))
+  if (!gtk_widget_get_realized(GTK_WIDGET(window)))
     return;
   for (guint i = 0; i < load->contents->len; i++) {
     if (!load->contents->pdata[i])
       continue;
-    g_action_group_change_action_state(G_ACTION_GROUP(self), "check", g_variant_new_boolean(FALSE));
+    g_action_group_change_action_state(G_ACTION_GROUP(window), "check",
+                                       g_variant_new_boolean(FALSE));
     take_contents(self, load, load->contents->pdata[i], i == 0 && !load->are_all_references);
     if (!load->pasted)
-      cs_window_remember_file(self, load->paths[i]);
+      cs_recent_add(self->recent, load->paths[i]);
   }
   if (load->problems->len > 0)
-    cs_show_error(GTK_WINDOW(self), _("Could Not Open"), &(GError){.message = load->problems->str});
+    cs_show_error(self->window, _("Could Not Open"), &(GError){.message = load->problems->str});
 }
 
 /* Takes over what `load` holds. */
 static void
-start(CsWindow *self, Load load)
+start(CsOpening *self, Load load)
 {
-  g_autoptr(GTask) task = g_task_new(self, NULL, on_loaded, NULL);
+  g_autoptr(GTask) task = g_task_new(self->window, NULL, on_loaded, self);
 
   load.contents = g_ptr_array_new();
   load.problems = g_string_new(NULL);
@@ -159,13 +166,13 @@ start(CsWindow *self, Load load)
 }
 
 static void
-start_load(CsWindow *self, char **paths, gboolean are_all_references)
+start_load(CsOpening *self, char **paths, gboolean are_all_references)
 {
   start(self, (Load){g_strdupv(paths), .are_all_references = are_all_references});
 }
 
 void
-cs_window_open_files(CsWindow *self, GFile **files, guint count)
+cs_opening_open(CsOpening *self, GFile **files, guint count)
 {
   g_auto(GStrv) paths = cs_files_to_paths(files, count);
 
@@ -173,27 +180,27 @@ cs_window_open_files(CsWindow *self, GFile **files, guint count)
 }
 
 static void
-open_paths(GtkWindow *window, char **paths)
+open_paths(gpointer self, char **paths)
 {
-  start_load(CS_WINDOW(window), paths, FALSE);
+  start_load(self, paths, FALSE);
 }
 
 static void
-add_paths(GtkWindow *window, char **paths)
+add_paths(gpointer self, char **paths)
 {
-  start_load(CS_WINDOW(window), paths, TRUE);
+  start_load(self, paths, TRUE);
 }
 
 static void
 on_open(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  cs_choose_files(data, _("Open"), open_paths);
+  cs_choose_files(((CsOpening *)data)->window, _("Open"), open_paths, data);
 }
 
 static void
 on_add_reference(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  cs_choose_files(data, _("Add Reference"), add_paths);
+  cs_choose_files(((CsOpening *)data)->window, _("Add Reference"), add_paths, data);
 }
 
 static void
@@ -201,24 +208,24 @@ on_open_uri(GSimpleAction *action, GVariant *uri, gpointer data)
 {
   g_autoptr(GFile) file = g_file_new_for_uri(g_variant_get_string(uri, NULL));
 
-  cs_window_open_files(data, &file, 1);
+  cs_opening_open(data, &file, 1);
 }
 
 static gboolean
-on_drop(CsWindow *self, const GValue *value)
+on_drop(CsOpening *self, const GValue *value)
 {
   g_autoptr(GPtrArray) files = g_ptr_array_new();
 
   for (const GSList *file = g_value_get_boxed(value); file; file = file->next)
     g_ptr_array_add(files, file->data);
-  cs_window_open_files(self, (GFile **)files->pdata, files->len);
+  cs_opening_open(self, (GFile **)files->pdata, files->len);
   return TRUE;
 }
 
 /* Pasting */
 
 static char *
-name_pasted(CsWindow *self)
+name_pasted(CsOpening *self)
 {
   const GPtrArray *references = cs_session_get_reading(self->session)->references;
 
@@ -236,27 +243,30 @@ name_pasted(CsWindow *self)
 static void
 on_pasted(GObject *clipboard, GAsyncResult *result, gpointer data)
 {
-  g_autoptr(GtkWidget) window = data;
+  CsOpening *self = data;
+  g_autoptr(GtkWidget) window = GTK_WIDGET(self->window);
   g_autofree char *text = gdk_clipboard_read_text_finish(GDK_CLIPBOARD(clipboard), result, NULL);
-  CsWindow *self = CS_WINDOW(window);
 
   if (!gtk_widget_get_realized(window))
     return;
   if (text && *text)
     start(self, (Load){NULL, g_steal_pointer(&text), name_pasted(self), TRUE});
   else
-    cs_window_toast(self, _("The clipboard holds no text. Copy a tool’s output first."));
+    cs_toast(self->window, _("The clipboard holds no text. Copy a tool’s output first."));
 }
 
 static void
 on_paste(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  gdk_clipboard_read_text_async(gtk_widget_get_clipboard(data), NULL, on_pasted,
-                                g_object_ref(data));
+  GtkWindow *window = ((CsOpening *)data)->window;
+
+  gdk_clipboard_read_text_async(gtk_widget_get_clipboard(GTK_WIDGET(g_object_ref(window))), NULL,
+                                on_pasted, data);
 }
 
-void
-cs_window_add_opening(CsWindow *self)
+CsOpening *
+cs_opening_attach(GtkWindow *window, GtkWidget *target, CsSession *session,
+                  GtkRecentManager *recent)
 {
   static const GActionEntry entries[] = {
       {"open", on_open},
@@ -264,17 +274,15 @@ cs_window_add_opening(CsWindow *self)
       {"add-reference", on_add_reference},
       {"paste-reference", on_paste},
   };
+  CsOpening *self = g_memdup2(&(CsOpening){window, session, recent}, sizeof *self);
   GtkDropTarget *drop = gtk_drop_target_new(GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
-  GtkEventController *keys = gtk_shortcut_controller_new();
 
-  g_action_map_add_action_entries(G_ACTION_MAP(self), entries, G_N_ELEMENTS(entries), self);
+  g_object_set_data_full(G_OBJECT(window), "opening", self, g_free);
+  g_action_map_add_action_entries(G_ACTION_MAP(window), entries, G_N_ELEMENTS(entries), self);
   g_signal_connect_swapped(drop, "drop", G_CALLBACK(on_drop), self);
-  gtk_widget_add_controller(GTK_WIDGET(self->toasts), GTK_EVENT_CONTROLLER(drop));
+  gtk_widget_add_controller(target, GTK_EVENT_CONTROLLER(drop));
 
   /* An application's accelerator would take the key from entries. This gets what they leave. */
-  gtk_shortcut_controller_add_shortcut(
-      GTK_SHORTCUT_CONTROLLER(keys),
-      gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_v, GDK_CONTROL_MASK),
-                       gtk_named_action_new("win.paste-reference")));
-  gtk_widget_add_controller(GTK_WIDGET(self), keys);
+  cs_add_shortcut(window, "<Control>v", gtk_named_action_new("win.paste-reference"));
+  return self;
 }

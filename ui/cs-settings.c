@@ -1,5 +1,4 @@
-/* What the window remembers from one start to the next. */
-#include "cs-window-private.h"
+#include "cs-settings.h"
 
 #include "cs-experiments.h"
 
@@ -19,22 +18,22 @@ open_settings(void)
 
 /* A value past its slider would begin every start with long work, so it is let go. */
 static void
-restore_values(CsWindow *self, const CsExperiment *experiment, GVariant *texts)
+restore_values(CsSession *session, const CsExperiment *experiment, GVariant *texts)
 {
   for (guint i = 0; i < cs_experiment_count_params(experiment); i++) {
-    const GArray *stops = cs_session_get_stops(self->session, i);
+    const GArray *stops = cs_session_get_stops(session, i);
     const char *text = NULL;
     guint64 value = 0;
 
     if (g_variant_lookup(texts, experiment->params[i].id, "&s", &text) &&
         cs_param_parse(&experiment->params[i], text, &value, NULL) &&
         value <= cs_numbers_at(stops, stops->len - 1))
-      cs_session_set_value(self->session, i, value);
+      cs_session_set_value(session, i, value);
   }
 }
 
 void
-cs_window_restore_state(CsWindow *self)
+cs_settings_restore(GtkWindow *window, CsSession *session, CsExperimentsPage *page)
 {
   g_autoptr(GSettings) settings = open_settings();
 
@@ -45,22 +44,22 @@ cs_window_restore_state(CsWindow *self)
   g_autoptr(GVariant) values = g_settings_get_value(settings, "values");
   const CsExperiment *experiment = cs_experiments_find(id, NULL);
 
-  g_object_set(self, "default-width", MAX(g_settings_get_int(settings, "window-width"), 0),
+  g_object_set(window, "default-width", MAX(g_settings_get_int(settings, "window-width"), 0),
                "default-height", MAX(g_settings_get_int(settings, "window-height"), 0), "maximized",
                g_settings_get_boolean(settings, "window-maximized"), NULL);
-  cs_controls_set_switches(self->controls, g_settings_get_boolean(settings, "counts-traffic"),
-                           g_settings_get_boolean(settings, "log-rates"));
+  cs_experiments_page_set_switches(page, g_settings_get_boolean(settings, "counts-traffic"),
+                                   g_settings_get_boolean(settings, "log-rates"));
   if (experiment) {
-    cs_session_set_experiment(self->session, experiment);
-    restore_values(self, experiment, values);
+    cs_session_set_experiment(session, experiment);
+    restore_values(session, experiment, values);
   }
 }
 
 void
-cs_window_save_state(CsWindow *self)
+cs_settings_save(GtkWindow *window, CsSession *session, CsExperimentsPage *page)
 {
   g_autoptr(GSettings) settings = open_settings();
-  const CsReading *reading = cs_session_get_reading(self->session);
+  const CsReading *reading = cs_session_get_reading(session);
   GVariantBuilder values;
   int width = 0;
   int height = 0;
@@ -74,15 +73,15 @@ cs_window_save_state(CsWindow *self)
     g_variant_builder_add(&values, "{ss}", reading->experiment->params[i].id, text);
   }
 
-  gtk_window_get_default_size(GTK_WINDOW(self), &width, &height);
+  gtk_window_get_default_size(window, &width, &height);
   g_settings_delay(settings);
   g_settings_set_int(settings, "window-width", width);
   g_settings_set_int(settings, "window-height", height);
-  g_settings_set_boolean(settings, "window-maximized", gtk_window_is_maximized(GTK_WINDOW(self)));
+  g_settings_set_boolean(settings, "window-maximized", gtk_window_is_maximized(window));
   g_settings_set_string(settings, "experiment", reading->experiment->id);
   g_settings_set_value(settings, "values", g_variant_builder_end(&values));
   g_settings_set_boolean(settings, "counts-traffic", reading->counts_traffic);
-  g_settings_set_boolean(settings, "log-rates", cs_plot_view_get_view(self->plot)->has_log_rates);
+  g_settings_set_boolean(settings, "log-rates", cs_experiments_page_get_view(page)->has_log_rates);
   g_settings_apply(settings);
   g_settings_sync();
 }

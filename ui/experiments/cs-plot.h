@@ -1,8 +1,10 @@
-/* Shared by the files of the plot view. */
+/* The state of a plot view, which its pointer and its keys change. */
 #pragma once
 
 #include "cs-navigate.h"
-#include "cs-plot-view.h"
+#include "cs-session.h"
+
+#include <gtk/gtk.h>
 
 typedef enum {
   CS_DRAG_NONE,
@@ -20,9 +22,8 @@ typedef struct {
   CsRect box;
 } CsDrag;
 
-struct _CsPlotView {
-  GtkDrawingArea parent_instance;
-
+typedef struct {
+  GtkWidget *widget; /* has the signal "view-changed" */
   CsSession *session;
   GHashTable *views; /* by experiment */
   gboolean has_log_rates;
@@ -38,22 +39,22 @@ struct _CsPlotView {
 
   GSimpleActionGroup *actions;
   GtkWidget *menu;
-};
+} CsPlot;
 
-/* Change it, then call cs_plot_view_apply(). */
-CsView *cs_plot_view_edit(CsPlotView *self);
-void cs_plot_view_apply(CsPlotView *self);
+/* Change it, then call cs_plot_apply(). */
+CsView *cs_plot_edit(CsPlot *self);
+void cs_plot_apply(CsPlot *self);
 
-const CsPanelLayout *cs_plot_view_get_panel(CsPlotView *self);
-void cs_plot_view_move_cursor(CsPlotView *self, guint panel, double x);
+const CsPanelLayout *cs_plot_get_panel(CsPlot *self);
+void cs_plot_move_cursor(CsPlot *self, guint panel, double x);
 
 /* Sets the x parameter to where the cursor is. */
-void cs_plot_view_choose_cursor(CsPlotView *self);
+void cs_plot_choose_cursor(CsPlot *self);
 
-/* cs-plot-pointer.c */
-void cs_plot_view_add_pointer(CsPlotView *self);
+const CsLayout *cs_plot_get_layout(CsPlot *self);
 
-/* cs-plot-actions.c */
-void cs_plot_view_add_bindings(GtkWidgetClass *class);
-void cs_plot_view_add_actions(CsPlotView *self);
-void cs_plot_view_pop_up_menu(CsPlotView *self, double x, double y);
+/* With `holds_ranges`, the axes only grow. */
+void cs_plot_make_figure(CsPlot *self, gboolean holds_ranges);
+
+/* Tells a screen reader what is shown. */
+void cs_plot_describe(CsPlot *self);

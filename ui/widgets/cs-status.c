@@ -10,19 +10,20 @@ cs_status_describe(CsSession *session)
   if (provenance && provenance->is_recorded)
     return g_strdup_printf(_("Recorded on %s"), provenance->device.name);
 
-  switch (cs_session_get_state(session)) {
-  case CS_SESSION_OPENING:
-    return g_strdup(cs_session_has_sources(session) ? _("Opening…") : _("Looking for GPUs…"));
-  case CS_SESSION_MEASURING:
-  case CS_SESSION_SURVEYING:
-    return g_strdup_printf(_("Measuring… %d%%"), (int)(100 * cs_session_get_progress(session)));
-  case CS_SESSION_CHECKING:
+  switch (cs_lab_get_state(cs_session_get_lab(session))) {
+  case CS_LAB_OPENING:
+    return g_strdup(cs_session_get_source(session) ? _("Opening…") : _("Looking for GPUs…"));
+  case CS_LAB_MEASURING:
+  case CS_LAB_SURVEYING:
+    return g_strdup_printf(_("Measuring… %d%%"),
+                           (int)(100 * cs_lab_get_progress(cs_session_get_lab(session))));
+  case CS_LAB_CHECKING:
     return g_strdup(_("Checking…"));
-  case CS_SESSION_LOST:
+  case CS_LAB_LOST:
     return g_strdup(_("Stopped"));
-  case CS_SESSION_REPEATING:
+  case CS_LAB_REPEATING:
     return g_strdup(_("Measuring continuously"));
-  case CS_SESSION_PAUSED:
+  case CS_LAB_PAUSED:
     return g_strdup(_("Paused"));
   default:
     return g_strdup(_("Measured on this machine"));
@@ -33,18 +34,16 @@ char *
 cs_status_describe_recording(CsSession *session)
 {
   const CsProvenance *provenance = cs_session_get_reading(session)->provenance;
+  CsSourceItem *source = cs_session_get_source(session);
   const char *reason = cs_session_get_fallback_reason(session);
 
   if (!provenance || !provenance->is_recorded)
     return NULL;
 
-  guint files_from = cs_session_get_devices(session)->len + 1;
-  if (cs_session_get_source(session) >= files_from)
+  if (cs_source_item_get_kind(source) == CS_SOURCE_FILE)
     return g_strdup_printf(
         _("These figures are from the file “%s” (%s), and were not measured just now."),
-        (const char *)cs_session_get_file_names(session)
-            ->pdata[cs_session_get_source(session) - files_from],
-        provenance->device.name);
+        cs_source_item_get_name(source), provenance->device.name);
 
   g_autofree char *notice =
       g_strdup_printf(_("These figures are a recording from another machine (%s), and were not "
@@ -82,7 +81,7 @@ char *
 cs_status_describe_problem(CsSession *session)
 {
   const CsReading *reading = cs_session_get_reading(session);
-  const CsRun *recording = cs_session_get_recording(session);
+  const CsRun *recording = cs_lab_get_recording(cs_session_get_lab(session));
   guint series = 0;
   guint64 x = 0;
   const CsPoint *point = find_problem(reading, &series, &x);
@@ -91,7 +90,8 @@ cs_status_describe_problem(CsSession *session)
     return g_strdup(_("This experiment was not run for this file. Choose another experiment, or "
                       "another source."));
 
-  if (!point || !cs_point_explain(point))
+  /* A loss has a banner of its own. */
+  if (!point || !cs_point_explain(point) || cs_lab_get_loss(cs_session_get_lab(session)))
     return NULL;
 
   g_autofree char *where = cs_experiment_format_x(reading->experiment, x);

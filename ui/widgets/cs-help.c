@@ -1,5 +1,6 @@
 #include "cs-help.h"
 
+#include "cs-glue.h"
 #include "cs-method.h"
 
 #include <adwaita.h>
@@ -19,7 +20,6 @@ cs_help_show(GtkWindow *parent)
 {
   GtkWidget *page = gtk_box_new(GTK_ORIENTATION_VERTICAL, 4);
   GtkWidget *content = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
-  GtkEventController *keys = gtk_shortcut_controller_new();
 
   gtk_widget_add_css_class(page, "help");
   for (const CsChoice *topic = cs_method; topic->label; topic++) {
@@ -33,9 +33,6 @@ cs_help_show(GtkWindow *parent)
   GtkWidget *window = g_object_new(ADW_TYPE_WINDOW, "title", _("How It Measures"), "transient-for",
                                    parent, "destroy-with-parent", TRUE, "default-width", 600,
                                    "default-height", 560, "content", content, NULL);
-  gtk_shortcut_controller_add_shortcut(GTK_SHORTCUT_CONTROLLER(keys),
-                                       gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_Escape, 0),
-                                                        gtk_named_action_new("window.close")));
-  gtk_widget_add_controller(window, keys);
+  cs_add_shortcut(window, "Escape", gtk_named_action_new("window.close"));
   gtk_window_present(GTK_WINDOW(window));
 }

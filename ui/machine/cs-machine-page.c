@@ -1,15 +1,19 @@
-#include "cs-check-view.h"
+#include "cs-machine-page.h"
 
+#include "cs-glue.h"
 #include "cs-units.h"
+#include "cs-verdict-files.h"
 #include "cs-verdict-paint.h"
 
 #include <glib/gi18n.h>
 
 #define GAUGE_HEIGHT 18
 
-struct _CsCheckView {
+struct _CsMachinePage {
   AdwBin parent_instance;
 
+  CsLab *lab;
+  CsRefresh refresh;
   CsVerdict *verdict;
   CsProvenance judged;
 
@@ -26,7 +30,7 @@ struct _CsCheckView {
   GtkGrid *surroundings;
 };
 
-G_DEFINE_FINAL_TYPE(CsCheckView, cs_check_view, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE(CsMachinePage, cs_machine_page, ADW_TYPE_BIN)
 
 /* Indexed by CsGrade. */
 static const struct {
@@ -113,7 +117,7 @@ empty_grid(GtkGrid *grid)
 
 /* The gauges point into the verdict, so they go first. */
 static void
-forget_verdict(CsCheckView *self)
+forget_verdict(CsMachinePage *self)
 {
   empty_grid(self->copies);
   empty_grid(self->surroundings);
@@ -121,7 +125,7 @@ forget_verdict(CsCheckView *self)
 }
 
 static void
-show_verdict(CsCheckView *self, const CsProvenance *provenance)
+show_verdict(CsMachinePage *self, const CsProvenance *provenance)
 {
   /* Padding that differs would only cost a rebuild. NOLINTNEXTLINE */
   if (self->verdict && memcmp(&self->judged, provenance, sizeof *provenance) == 0)
@@ -147,7 +151,7 @@ show_verdict(CsCheckView *self, const CsProvenance *provenance)
 }
 
 static void
-show_empty(CsCheckView *self, const CsProvenance *provenance)
+show_empty(CsMachinePage *self, const CsProvenance *provenance)
 {
   gboolean is_recorded = provenance && provenance->is_recorded;
 
@@ -161,14 +165,16 @@ show_empty(CsCheckView *self, const CsProvenance *provenance)
                   : _("A check holds large copies against what the GPU and its link can give."));
 }
 
-void
-cs_check_view_show(CsCheckView *self, CsSession *session)
+static void
+refresh(GtkWidget *widget)
 {
-  const CsProvenance *provenance = cs_session_get_reading(session)->provenance;
+  CsMachinePage *self = CS_MACHINE_PAGE(widget);
+  const CsProvenance *provenance = cs_lab_get_provenance(self->lab);
 
-  if (cs_session_get_state(session) == CS_SESSION_CHECKING) {
+  gtk_widget_action_set_enabled(widget, "machine.start-check", cs_lab_can_measure(self->lab));
+  if (cs_lab_get_state(self->lab) == CS_LAB_CHECKING) {
     forget_verdict(self);
-    gtk_progress_bar_set_fraction(self->progress, cs_session_get_progress(session));
+    gtk_progress_bar_set_fraction(self->progress, cs_lab_get_progress(self->lab));
     gtk_stack_set_visible_child_name(self->stack, "checking");
   } else if (provenance && provenance->health.is_known) {
     show_verdict(self, provenance);
@@ -179,42 +185,91 @@ cs_check_view_show(CsCheckView *self, CsSession *session)
   }
 }
 
-const CsVerdict *
-cs_check_view_get_verdict(CsCheckView *self)
+static void
+queue_refresh(CsMachinePage *self)
 {
-  return self->verdict;
+  if (gtk_widget_get_mapped(GTK_WIDGET(self)))
+    cs_refresh_queue(&self->refresh);
 }
 
 static void
-cs_check_view_finalize(GObject *object)
+check_if_unchecked(CsMachinePage *self)
 {
-  g_clear_pointer(&CS_CHECK_VIEW(object)->verdict, cs_verdict_free);
-  G_OBJECT_CLASS(cs_check_view_parent_class)->finalize(object);
+  if (gtk_widget_get_mapped(GTK_WIDGET(self)) && cs_lab_can_measure(self->lab) &&
+      !cs_lab_get_provenance(self->lab)->health.is_known)
+    cs_lab_start_check(self->lab);
+  queue_refresh(self);
 }
 
 static void
-cs_check_view_class_init(CsCheckViewClass *class)
+on_start(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  cs_lab_start_check(CS_MACHINE_PAGE(widget)->lab);
+}
+
+static void
+on_cancel(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  cs_lab_cancel(CS_MACHINE_PAGE(widget)->lab, CS_LAB_CHECKING);
+}
+
+static void
+on_copy(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  const CsVerdict *verdict = CS_MACHINE_PAGE(widget)->verdict;
+
+  if (!verdict)
+    return;
+
+  g_autofree char *markdown = cs_verdict_to_text(verdict, TRUE);
+  gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), markdown);
+  cs_toast(GTK_WINDOW(gtk_widget_get_root(widget)), _("Copied the verdict as Markdown"));
+}
+
+static void
+cs_machine_page_finalize(GObject *object)
+{
+  g_clear_pointer(&CS_MACHINE_PAGE(object)->verdict, cs_verdict_free);
+  g_clear_object(&CS_MACHINE_PAGE(object)->lab);
+  G_OBJECT_CLASS(cs_machine_page_parent_class)->finalize(object);
+}
+
+static void
+cs_machine_page_class_init(CsMachinePageClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
 
-  G_OBJECT_CLASS(class)->finalize = cs_check_view_finalize;
+  G_OBJECT_CLASS(class)->finalize = cs_machine_page_finalize;
+  gtk_widget_class_install_action(widget_class, "machine.start-check", NULL, on_start);
+  gtk_widget_class_install_action(widget_class, "machine.cancel-check", NULL, on_cancel);
+  gtk_widget_class_install_action(widget_class, "machine.copy-check", NULL, on_copy);
   gtk_widget_class_set_template_from_resource(widget_class,
-                                              "/io/github/copyscope/CopyScope/cs-check-view.ui");
-  gtk_widget_class_bind_template_child(widget_class, CsCheckView, stack);
-  gtk_widget_class_bind_template_child(widget_class, CsCheckView, empty);
-  gtk_widget_class_bind_template_child(widget_class, CsCheckView, start_button);
-  gtk_widget_class_bind_template_child(widget_class, CsCheckView, again_button);
-  gtk_widget_class_bind_template_child(widget_class, CsCheckView, progress);
-  gtk_widget_class_bind_template_child(widget_class, CsCheckView, icon);
-  gtk_widget_class_bind_template_child(widget_class, CsCheckView, headline);
-  gtk_widget_class_bind_template_child(widget_class, CsCheckView, summary);
-  gtk_widget_class_bind_template_child(widget_class, CsCheckView, origin);
-  gtk_widget_class_bind_template_child(widget_class, CsCheckView, copies);
-  gtk_widget_class_bind_template_child(widget_class, CsCheckView, surroundings);
+                                              "/io/github/copyscope/CopyScope/cs-machine-page.ui");
+  gtk_widget_class_bind_template_child(widget_class, CsMachinePage, stack);
+  gtk_widget_class_bind_template_child(widget_class, CsMachinePage, empty);
+  gtk_widget_class_bind_template_child(widget_class, CsMachinePage, start_button);
+  gtk_widget_class_bind_template_child(widget_class, CsMachinePage, again_button);
+  gtk_widget_class_bind_template_child(widget_class, CsMachinePage, progress);
+  gtk_widget_class_bind_template_child(widget_class, CsMachinePage, icon);
+  gtk_widget_class_bind_template_child(widget_class, CsMachinePage, headline);
+  gtk_widget_class_bind_template_child(widget_class, CsMachinePage, summary);
+  gtk_widget_class_bind_template_child(widget_class, CsMachinePage, origin);
+  gtk_widget_class_bind_template_child(widget_class, CsMachinePage, copies);
+  gtk_widget_class_bind_template_child(widget_class, CsMachinePage, surroundings);
 }
 
 static void
-cs_check_view_init(CsCheckView *self)
+cs_machine_page_init(CsMachinePage *self)
 {
   gtk_widget_init_template(GTK_WIDGET(self));
+  self->refresh = (CsRefresh){GTK_WIDGET(self), refresh};
+}
+
+void
+cs_machine_page_set_session(CsMachinePage *self, CsSession *session)
+{
+  self->lab = g_object_ref(cs_session_get_lab(session));
+  g_signal_connect_after(self, "map", G_CALLBACK(check_if_unchecked), NULL);
+  cs_connect_while(self, self->lab, "opened", G_CALLBACK(check_if_unchecked), self);
+  cs_connect_while(self, self->lab, "changed", G_CALLBACK(queue_refresh), self);
 }

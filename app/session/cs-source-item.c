@@ -1,0 +1,86 @@
+#include "cs-source-item.h"
+
+#include <glib/gi18n.h>
+
+#define PROP_NAME 1
+
+struct _CsSourceItem {
+  GObject parent_instance;
+
+  CsSourceKind kind;
+  char *name;
+  int gpu_index;
+  CsSource *recording;
+};
+
+G_DEFINE_FINAL_TYPE(CsSourceItem, cs_source_item, G_TYPE_OBJECT)
+
+static void
+cs_source_item_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  g_value_set_string(value, CS_SOURCE_ITEM(object)->name);
+}
+
+static void
+cs_source_item_finalize(GObject *object)
+{
+  g_free(CS_SOURCE_ITEM(object)->name);
+  g_clear_pointer(&CS_SOURCE_ITEM(object)->recording, cs_source_unref);
+  G_OBJECT_CLASS(cs_source_item_parent_class)->finalize(object);
+}
+
+static void
+cs_source_item_class_init(CsSourceItemClass *class)
+{
+  G_OBJECT_CLASS(class)->get_property = cs_source_item_get_property;
+  G_OBJECT_CLASS(class)->finalize = cs_source_item_finalize;
+  g_object_class_install_property(
+      G_OBJECT_CLASS(class), PROP_NAME,
+      g_param_spec_string("name", NULL, NULL, NULL, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
+}
+
+static void
+cs_source_item_init(CsSourceItem *self)
+{
+}
+
+CsSourceItem *
+cs_source_item_new_gpu(const CsDeviceInfo *device, gboolean has_company)
+{
+  CsSourceItem *self = g_object_new(CS_TYPE_SOURCE_ITEM, NULL);
+
+  self->kind = CS_SOURCE_GPU;
+  self->name =
+      has_company ? g_strdup_printf("%d: %s", device->index, device->name) : g_strdup(device->name);
+  self->gpu_index = device->index;
+  return self;
+}
+
+CsSourceItem *
+cs_source_item_new_recording(CsSource *recording, const char *file_name)
+{
+  CsSourceItem *self = g_object_new(CS_TYPE_SOURCE_ITEM, NULL);
+
+  self->kind = file_name ? CS_SOURCE_FILE : CS_SOURCE_BUILTIN;
+  self->name = g_strdup(file_name ? file_name : _("Built-in Recording"));
+  self->recording = cs_source_ref(recording);
+  return self;
+}
+
+CsSourceKind
+cs_source_item_get_kind(CsSourceItem *self)
+{
+  return self->kind;
+}
+
+const char *
+cs_source_item_get_name(CsSourceItem *self)
+{
+  return self->name;
+}
+
+CsSource *
+cs_source_item_make_source(CsSourceItem *self)
+{
+  return self->recording ? cs_source_ref(self->recording) : cs_device_source_new(self->gpu_index);
+}

@@ -1,0 +1,63 @@
+"""The rules of docs/architecture.md that the build cannot hold by itself."""
+
+import re
+import sys
+import unittest
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+import tap
+from tools import listed
+
+ROOT = Path(__file__).resolve().parents[2]
+SOURCES = {
+    path.relative_to(ROOT): path.read_text()
+    for folder in ("app", "gpu", "ui")
+    for path in sorted((ROOT / folder).rglob("*.[ch]"))
+}
+
+
+def included_by(text):
+    return set(re.findall(r'^#include "([\w-]+)\.h"', text, re.M))
+
+
+class Rooms(unittest.TestCase):
+    def test_no_modules_include_each_other(self):
+        graph = TopologicalSorter()
+        for path, text in SOURCES.items():
+            # cs-gpu.h is an interface, which several files implement.
+            module = str(path) if path == Path("gpu/cs-gpu.c") else path.stem
+            graph.add(module, *included_by(text) - {module})
+        self.assertIn("cs-session", list(graph.static_order()))
+
+    def test_only_the_measuring_room_calls_the_gpu(self):
+        callers = {
+            path.parent
+            for path, text in SOURCES.items()
+            if "cs-gpu" in included_by(text) and path.parts[0] != "gpu" and path.name != "main.c"
+        }
+        self.assertEqual(callers, {Path("app/measure")})
+
+    def test_only_the_experiments_know_their_names(self):
+        names = {experiment["id"] for experiment in listed(sys.argv[1])}
+        series = {
+            row["id"]
+            for name in names
+            for row in listed(sys.argv[1], name)
+            if row["kind"] == "series"
+        }
+        # Single words such as "timing", and "write-combined", also name columns or memory.
+        names = {name for name in names | series if "-" in name or name == "transfer"}
+        names.remove("write-combined")
+        knowing = {
+            str(path): found
+            for path, text in SOURCES.items()
+            if path.parts[0] != "gpu" and path.parent != Path("app/experiments")
+            if (found := names & set(re.findall(r'"([\w-]+)"', text)))
+        }
+        # These are the names of check's own findings.
+        self.assertEqual(knowing, {"app/analysis/cs-verdict.c": {"h2d-pinned", "d2h-pinned"}})
+
+
+if __name__ == "__main__":
+    tap.main(sys.argv[2:])

@@ -1,0 +1,15 @@
+/* Opening runs and other tools' output: from files, by dropping and by pasting. */
+#pragma once
+
+#include "cs-session.h"
+
+#include <gtk/gtk.h>
+
+typedef struct CsOpening CsOpening;
+
+/* Adds its actions to the window, and belongs to that. Files can be dropped on `target`. */
+CsOpening *cs_opening_attach(GtkWindow *window, GtkWidget *target, CsSession *session,
+                             GtkRecentManager *recent);
+
+/* Opens the first, and adds the others as references. It returns before they have been read. */
+void cs_opening_open(CsOpening *self, GFile **files, guint count);

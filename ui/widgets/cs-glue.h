@@ -1,0 +1,31 @@
+/* Small things that pages and their helpers all need of GTK. */
+#pragma once
+
+#include <adwaita.h>
+
+/* Calls `func` in the widget's next frame, however often it is queued before that. */
+typedef struct {
+  GtkWidget *widget;
+  void (*func)(GtkWidget *widget);
+  guint tick_id;
+} CsRefresh;
+
+void cs_refresh_queue(CsRefresh *refresh);
+
+/* Like g_signal_connect_swapped(), until `owner` is disposed. */
+void cs_connect_while(gpointer owner, gpointer instance, const char *signal, GCallback callback,
+                      gpointer data);
+
+void cs_action_enable(gpointer map, const char *name, gboolean is_enabled);
+
+/* Changes the state that an action shows, without running it. */
+void cs_action_show(gpointer map, const char *name, gboolean is_on);
+
+/* `keys` are as gtk_shortcut_trigger_parse_string() reads them. It takes over the action. */
+void cs_add_shortcut(gpointer widget, const char *keys, GtkShortcutAction *action);
+
+/* Takes over `text`, and hides the label if that is NULL. */
+void cs_show_notice(GtkLabel *notice, char *text);
+
+/* In the main window, whose content is an AdwToastOverlay. The text is not markup. */
+void cs_toast(GtkWindow *window, const char *format, ...) G_GNUC_PRINTF(2, 3);
