@@ -1,6 +1,15 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/io/github/copyscope/CopyScope/snippets">
+    <file>copy-kernel/memcpy.cu</file>
+    <file>copy-kernel/scalar-transposed.cu</file>
+    <file>copy-kernel/scalar.cu</file>
+    <file>copy-kernel/tuned.cu</file>
+    <file>deinterlace/memcpy.cu</file>
+    <file>deinterlace/split2-tuned.cu</file>
+    <file>deinterlace/split2.cu</file>
+    <file>deinterlace/split3-tuned.cu</file>
+    <file>deinterlace/split3.cu</file>
     <file>host-memory/duplex.cu</file>
     <file>host-memory/pageable.cu</file>
     <file>host-memory/pinned.cu</file>
@@ -8,11 +17,37 @@
     <file>host-memory/staged.cu</file>
     <file>host-memory/write-combined.cu</file>
     <file>host-memory/zero-copy.cu</file>
+    <file>loop/copy-hoisted.cu</file>
+    <file>loop/copy-inside.cu</file>
+    <file>loop/cpu.cu</file>
+    <file>loop/graph.cu</file>
+    <file>loop/overlapped.cu</file>
+    <file>matrix-add/cpu.cu</file>
+    <file>matrix-add/d2h.cu</file>
+    <file>matrix-add/h2d.cu</file>
+    <file>matrix-add/kernel-coalesced.cu</file>
+    <file>matrix-add/kernel-strided.cu</file>
+    <file>matrix-add/kernel-tuned.cu</file>
+    <file>matrix-add/round-trip.cu</file>
     <file>small-copies/async.cu</file>
     <file>small-copies/batch.cu</file>
     <file>small-copies/blocking.cu</file>
     <file>small-copies/graph.cu</file>
     <file>small-copies/packed.cu</file>
     <file>small-copies/zero-copy.cu</file>
+    <file>timing/cold-start.cu</file>
+    <file>timing/events.cu</file>
+    <file>timing/launch-only.cu</file>
+    <file>timing/synchronized.cu</file>
+    <file>timing/with-allocation.cu</file>
+    <file>timing/with-copies.cu</file>
+    <file>transfer/d2d-kernel.cu</file>
+    <file>transfer/d2d-tuned.cu</file>
+    <file>transfer/d2d.cu</file>
+    <file>transfer/d2h-pageable.cu</file>
+    <file>transfer/d2h-pinned.cu</file>
+    <file>transfer/h2d-pageable.cu</file>
+    <file>transfer/h2d-pinned-written.cu</file>
+    <file>transfer/h2d-pinned.cu</file>
   </gresource>
 </gresources>

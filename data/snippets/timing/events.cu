@@ -1,0 +1,40 @@
+// CUDA events read the GPU's clock as the stream reaches them, so they leave out the host's wait.
+#include <cstdint>
+#include <cuda_runtime.h>
+
+constexpr unsigned SIDE = 16; // of a block, in threads: the "Block size" setting
+
+__global__ void
+outer_product(uint32_t *out, const uint16_t *a, const uint16_t *b, size_t n)
+{
+  size_t row = (size_t)blockIdx.y * blockDim.y + threadIdx.y;
+  size_t column = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
+
+  if (row < n && column < n)
+    out[row * n + column] = (uint32_t)a[row] * b[column];
+}
+
+// The arrays are on the device. Call it once to warm up, since the first launch loads the kernel.
+cudaError_t
+measure(double *seconds, uint32_t *out, const uint16_t *a, const uint16_t *b, size_t n,
+        cudaStream_t stream)
+{
+  dim3 block(SIDE, SIDE), grid((n + SIDE - 1) / SIDE, (n + SIDE - 1) / SIDE);
+  cudaEvent_t start = nullptr, stop = nullptr;
+  float milliseconds = 0;
+
+  cudaEventCreate(&start);
+  cudaEventCreate(&stop);
+
+  // Timed: what the stream does between the two events.
+  cudaEventRecord(start, stream);
+  outer_product<<<grid, block, 0, stream>>>(out, a, b, n);
+  cudaEventRecord(stop, stream);
+
+  cudaStreamSynchronize(stream);
+  cudaEventElapsedTime(&milliseconds, start, stop);
+  *seconds = milliseconds * 1e-3;
+  cudaEventDestroy(start);
+  cudaEventDestroy(stop);
+  return cudaGetLastError();
+}
