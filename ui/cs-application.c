@@ -94,6 +94,7 @@ cs_application_startup(GApplication *application)
       {"win.table", {"<Control>2"}},
       {"win.check", {"<Control>3"}},
       {"win.reset-view", {"<Control>0"}},
+      {"win.sidebar", {"F9"}},
       {"win.present", {"F11"}},
       {"win.help", {"F1"}},
   };

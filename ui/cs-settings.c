@@ -2,6 +2,9 @@
 
 #include "cs-experiments.h"
 
+/* Each is both a key and an action of the window. */
+static const char *const switches[] = {"counts-traffic", "log-rates"};
+
 /* GLib searches only the usual prefixes. Without the schema, nothing is remembered. */
 static GSettings *
 open_settings(void)
@@ -33,7 +36,7 @@ restore_values(CsSession *session, const CsExperiment *experiment, GVariant *tex
 }
 
 void
-cs_settings_restore(GtkWindow *window, CsSession *session, CsExperimentsPage *page)
+cs_settings_restore(GtkWindow *window, CsSession *session)
 {
   g_autoptr(GSettings) settings = open_settings();
 
@@ -47,8 +50,10 @@ cs_settings_restore(GtkWindow *window, CsSession *session, CsExperimentsPage *pa
   g_object_set(window, "default-width", MAX(g_settings_get_int(settings, "window-width"), 0),
                "default-height", MAX(g_settings_get_int(settings, "window-height"), 0), "maximized",
                g_settings_get_boolean(settings, "window-maximized"), NULL);
-  cs_experiments_page_set_switches(page, g_settings_get_boolean(settings, "counts-traffic"),
-                                   g_settings_get_boolean(settings, "log-rates"));
+  for (gsize i = 0; i < G_N_ELEMENTS(switches); i++)
+    g_action_group_change_action_state(
+        G_ACTION_GROUP(window), switches[i],
+        g_variant_new_boolean(g_settings_get_boolean(settings, switches[i])));
   if (experiment) {
     cs_session_set_experiment(session, experiment);
     restore_values(session, experiment, values);
@@ -56,7 +61,7 @@ cs_settings_restore(GtkWindow *window, CsSession *session, CsExperimentsPage *pa
 }
 
 void
-cs_settings_save(GtkWindow *window, CsSession *session, CsExperimentsPage *page)
+cs_settings_save(GtkWindow *window, CsSession *session)
 {
   g_autoptr(GSettings) settings = open_settings();
   const CsReading *reading = cs_session_get_reading(session);
@@ -80,8 +85,12 @@ cs_settings_save(GtkWindow *window, CsSession *session, CsExperimentsPage *page)
   g_settings_set_boolean(settings, "window-maximized", gtk_window_is_maximized(window));
   g_settings_set_string(settings, "experiment", reading->experiment->id);
   g_settings_set_value(settings, "values", g_variant_builder_end(&values));
-  g_settings_set_boolean(settings, "counts-traffic", reading->counts_traffic);
-  g_settings_set_boolean(settings, "log-rates", cs_experiments_page_get_view(page)->has_log_rates);
+  for (gsize i = 0; i < G_N_ELEMENTS(switches); i++) {
+    g_autoptr(GVariant) state =
+        g_action_group_get_action_state(G_ACTION_GROUP(window), switches[i]);
+
+    g_settings_set_value(settings, switches[i], state);
+  }
   g_settings_apply(settings);
   g_settings_sync();
 }

@@ -3,6 +3,7 @@
   <gresource prefix="/io/github/copyscope/CopyScope">
     <file alias="gtk/help-overlay.ui">help-overlay.ui</file>
     <file alias="cs-machine-page.ui">machine/cs-machine-page.ui</file>
+    <file alias="cs-answer-view.ui">experiments/cs-answer-view.ui</file>
     <file alias="cs-experiments-page.ui">experiments/cs-experiments-page.ui</file>
     <file alias="cs-export-dialog.ui">export/cs-export-dialog.ui</file>
     <file alias="cs-slider.ui">widgets/cs-slider.ui</file>

@@ -98,7 +98,7 @@ are_neighbours(const CsDifference *a, const CsDifference *b)
 static void
 consult_neighbours(CsDifference **sorted, guint count)
 {
-  g_autofree CsChange *alone = g_new(CsChange, count);
+  g_autofree CsChange *alone = g_new0(CsChange, count);
   guint votes[CS_N_CHANGES] = {0};
   guint first = 0;
   guint end = 0;

@@ -146,6 +146,10 @@ cs_reference_compare(const CsReading *reading, guint series)
     if (!other || other->key.bytes == 0)
       continue;
 
+    if (other->timing == own->timing && other->key.bytes == own->key.bytes &&
+        !cs_points_differ(own, other))
+      return g_strdup_printf(_("ties with %s"), reference->name);
+
     /* By rates, since another setting may do more work. */
     g_autofree char *ratio = cs_format_ratio((double)own->key.bytes / own->seconds.median /
                                              ((double)other->key.bytes / other->seconds.median));

@@ -50,9 +50,10 @@ place(const Search *search, const CsRow *row, CsTiming timing)
                  g_string_chunk_insert_const(search->pairing->curves, curve),
                  *experiment ? cs_row_position(row, *experiment) : 0};
 
-  for (guint i = 0; *experiment && i < CS_MAX_SERIES; i++)
-    if (g_strcmp0((*experiment)->series[i].id, row->series) == 0)
-      pair.series = &(*experiment)->series[i];
+  const CsExperiment *known = *experiment;
+  for (guint i = 0; known && i < CS_MAX_SERIES; i++)
+    if (g_strcmp0(known->series[i].id, row->series) == 0)
+      pair.series = &known->series[i];
   return pair;
 }
 

@@ -248,3 +248,9 @@ cs_reading_fit(const CsReading *reading, guint series, CsFit *fit)
 
   return cs_fit_overhead((const CsFitPoint *)points->data, points->len, fit);
 }
+
+double
+cs_overhead_share(const CsFit *fit, const CsPoint *point)
+{
+  return MIN(fit->overhead_seconds / point->seconds.median, 1);
+}

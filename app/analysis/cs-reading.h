@@ -65,3 +65,6 @@ GArray *cs_reading_collect(const CsReading *reading, guint series);
 
 /* Fits the series' curve, with the payload counted once. */
 gboolean cs_reading_fit(const CsReading *reading, guint series, CsFit *fit);
+
+/* How much of a point's own time is overhead, so that it agrees with the figures beside it. */
+double cs_overhead_share(const CsFit *fit, const CsPoint *point);

@@ -73,24 +73,32 @@ tabulate_sum(const CsReading *reading)
 }
 
 static void
-explain_counting(const CsReading *reading, CsExplanation *explanation)
+answer(const CsReading *reading, CsExplanation *explanation)
 {
   g_autoptr(CsTexts) t = cs_texts_new();
-  const CsPoint *point = cs_reading_point(reading, SCALAR);
   double share = cs_reading_quantity(reading, SCALAR, CS_QUANTITY_SHARE_OF_PEAK);
 
-  if (share >= LEAST_TELLING_SHARE)
-    cs_explanation_add(explanation,
-                       _("A data sheet counts reads plus writes. Counted once, the simple kernel "
-                         "seems to reach %s of the peak; it really reaches %s."),
-                       cs_keep(t, cs_format_percent(share / 2)),
-                       cs_keep(t, cs_format_percent(share)));
-  else
-    cs_explanation_add(explanation,
-                       _("A data sheet counts reads plus writes, so a copy counts twice."));
-  if (point->key.bytes_moved <= reading->provenance->device.l2_bytes)
-    cs_explanation_add(explanation, _("This size fits in the L2 cache, so it says little about the "
-                                      "memory. Raise N."));
+  if (share >= LEAST_TELLING_SHARE) {
+    cs_explanation_lead(explanation, _("The simple kernel reaches %s of the data sheet’s peak"),
+                        cs_keep(t, cs_format_percent(share)));
+    cs_explanation_advise(explanation, _("Count reads plus writes, or it seems to reach %s."),
+                          cs_keep(t, cs_format_percent(share / 2)));
+  } else {
+    cs_explanation_lead(explanation, _("The simple kernel reads and writes %s"),
+                        cs_keep(t, cs_describe_quantity(reading, SCALAR, CS_QUANTITY_RATE)));
+    cs_explanation_advise(explanation, _("Count reads plus writes, as a data sheet does."));
+  }
+
+  if (cs_reading_point(reading, SCALAR)->key.bytes_moved <= reading->provenance->device.l2_bytes) {
+    cs_explanation_advise(explanation,
+                          _("This size fits in the L2 cache, so raise N to test the memory."));
+  } else if (cs_reading_wins_at(reading, TUNED, SCALAR, reading->values.of[BLOCK_SIZE])) {
+    explanation->best_series = TUNED;
+    cs_explanation_advise(explanation, _("Then move 16 bytes a thread, as a float4, to get %s."),
+                          cs_keep(t, cs_describe_quantity(reading, TUNED, CS_QUANTITY_RATE)));
+  } else {
+    cs_explanation_advise(explanation, _("Then compare with cudaMemcpy, and not with the peak."));
+  }
 }
 
 /* The block size at which the simple kernel is fastest, unless the current one is as good. */
@@ -117,20 +125,18 @@ explain(const CsReading *reading, CsExplanation *explanation)
   if (!cs_has_values(reading, CS_BIT(SCALAR)))
     return;
   explanation->table = tabulate_sum(reading);
-  explain_counting(reading, explanation);
+  explanation->best_series = SCALAR;
+  answer(reading, explanation);
 
   guint64 better = find_better_block_size(reading);
   if (better > 0)
-    cs_explanation_add(explanation, _("It does best with %s per block."),
+    cs_explanation_add(explanation, _("The simple kernel does best with %s per block."),
                        cs_keep(t, cs_describe_threads(better)));
-  if (cs_reading_wins_at(reading, TUNED, SCALAR, reading->values.of[BLOCK_SIZE]))
-    cs_explanation_add(explanation,
-                       _("In your code: count both directions, and move 16 bytes a thread, as a "
-                         "float4. %s"),
-                       cs_keep(t, cs_describe_contest(reading, TUNED, SCALAR)));
-  else
-    cs_explanation_add(explanation, _("In your code: count both directions, and compare with "
-                                      "cudaMemcpy rather than with the peak."));
+  if (cs_has_values(reading, CS_BIT(TRANSPOSED)))
+    cs_explanation_add(
+        explanation,
+        _("In the transposed grid, blocks that start together lie far apart in memory. %s"),
+        cs_keep(t, cs_describe_contest(reading, SCALAR, TRANSPOSED)));
 }
 
 /* clang-format off */
@@ -138,6 +144,9 @@ const CsExperiment cs_copy_kernel_experiment = {
   .id = "copy-kernel",
   .title = N_("Copy Kernel"),
   .question = N_("Why does my kernel reach a fraction of the data sheet?"),
+  .terms = N_("The simple kernel copies one float a thread, and the tuned one 16 bytes. The "
+              "transposed grid numbers its blocks down the columns, and not along the rows. "
+              "Queued times leave out the cost of each call."),
   .params = {
     [N] = {
       .id = "n", .label = N_("N"), .help = N_("Floats in each copy"),
@@ -166,6 +175,7 @@ const CsExperiment cs_copy_kernel_experiment = {
     {N_("Transposed grid"), TRANSPOSED, CS_QUANTITY_RATE},
     {N_("Tuned kernel"), TUNED, CS_QUANTITY_RATE},
   },
+  .orders = {{N_("Simple kernel")}, {N_("Transposed grid"), .is_transposed = TRUE}},
   .x_param = BLOCK_SIZE,
   .x_label = N_("Threads per block"),
   .make_case = make_case,

@@ -60,6 +60,25 @@ cs_has_values(const CsReading *reading, guint mask)
   return TRUE;
 }
 
+gboolean
+cs_is_slight(double gain)
+{
+  return gain < 1.5;
+}
+
+char *
+cs_format_gain(double gain)
+{
+  return cs_is_slight(gain) ? cs_format_percent(gain - 1) : cs_format_number(gain);
+}
+
+double
+cs_gain(const CsReading *reading, guint series, guint rival)
+{
+  return cs_reading_quantity(reading, rival, CS_QUANTITY_TIME) /
+         cs_reading_quantity(reading, series, CS_QUANTITY_TIME);
+}
+
 char *
 cs_describe_contest(const CsReading *reading, guint a, guint b)
 {
@@ -71,9 +90,11 @@ cs_describe_contest(const CsReading *reading, guint a, guint b)
     return g_strdup_printf(_("“%s” and “%s” tie."), cs_series_label(reading, a),
                            cs_series_label(reading, b));
 
-  g_autofree char *factor = cs_format_number(MAX(ratio, 1 / ratio));
-  return g_strdup_printf(_("“%s” is %s times as fast as “%s”."),
-                         cs_series_label(reading, ratio > 1 ? a : b), factor,
+  double gain = MAX(ratio, 1 / ratio);
+  g_autofree char *figure = cs_format_gain(gain);
+  return g_strdup_printf(cs_is_slight(gain) ? _("“%s” is %s faster than “%s”.")
+                                            : _("“%s” is %s times as fast as “%s”."),
+                         cs_series_label(reading, ratio > 1 ? a : b), figure,
                          cs_series_label(reading, ratio > 1 ? b : a));
 }
 
@@ -84,12 +105,6 @@ cs_describe_crossing(const CsReading *reading, guint series)
   guint64 from = cs_reading_wins_from(reading, series, experiment->baseline);
 
   return from > 0 ? cs_experiment_format_x(experiment, from) : g_strdup(_("never"));
-}
-
-double
-cs_overhead_share(const CsFit *fit, const CsPoint *point)
-{
-  return MIN(fit->overhead_seconds / point->seconds.median, 1);
 }
 
 CsTable *
@@ -111,27 +126,18 @@ cs_tabulate_parts(const CsReading *reading, guint series)
 }
 
 char *
-cs_remark_overhead(const CsReading *reading, guint series)
-{
-  CsFit fit;
-
-  if (!cs_reading_fit(reading, series, &fit))
-    return NULL;
-
-  g_autofree char *share =
-      cs_format_percent(cs_overhead_share(&fit, cs_reading_point(reading, series)));
-  return g_strdup_printf(_("%s overhead"), share);
-}
-
-char *
 cs_remark_ratio(const CsReading *reading, guint series)
 {
   guint baseline = reading->experiment->baseline;
 
   if (series == baseline || !cs_has_values(reading, CS_BIT(baseline)))
     return NULL;
+  if (!cs_points_differ(cs_reading_point(reading, series), cs_reading_point(reading, baseline)))
+    return g_strdup_printf(_("ties with %s"), cs_series_label(reading, baseline));
 
-  g_autofree char *ratio = cs_describe_quantity(reading, series, CS_QUANTITY_RATIO);
+  double gain = cs_gain(reading, series, baseline);
+  g_autofree char *ratio = cs_format_ratio(MAX(gain, 1 / gain));
   /* Translators: a ratio such as "1.02×", and a series. */
-  return g_strdup_printf(_("%s the speed of %s"), ratio, cs_series_label(reading, baseline));
+  return g_strdup_printf(gain > 1 ? _("%s the speed of %s") : _("slower: %s the time of %s"), ratio,
+                         cs_series_label(reading, baseline));
 }

@@ -19,6 +19,13 @@ char *cs_describe_quantity(const CsReading *reading, guint series, CsQuantity qu
 /* Whether every series in the mask has a value at the current setting. */
 gboolean cs_has_values(const CsReading *reading, guint mask);
 
+/* How many times as fast as `rival` the series is, at the current setting. */
+double cs_gain(const CsReading *reading, guint series, guint rival);
+
+/* People say "4% faster" of a slight gain, and "2.50 times as fast" of any other. */
+gboolean cs_is_slight(double gain);
+char *cs_format_gain(double gain); /* "4%" or "2.50" */
+
 /* A sentence that says which of two series with values is faster and by how much, or that they
  * tie. */
 char *cs_describe_contest(const CsReading *reading, guint a, guint b);
@@ -26,12 +33,8 @@ char *cs_describe_contest(const CsReading *reading, guint a, guint b);
 /* The x from which the series beats the baseline, or that it never does. */
 char *cs_describe_crossing(const CsReading *reading, guint series);
 
-/* Of the point's own time, so that it agrees with the figures that are shown beside it. */
-double cs_overhead_share(const CsFit *fit, const CsPoint *point);
-
 /* A table of the phases of a series that has a value, with their times and shares. */
 CsTable *cs_tabulate_parts(const CsReading *reading, guint series);
 
 /* For CsExperiment.remark. */
-char *cs_remark_overhead(const CsReading *reading, guint series); /* "8% overhead" */
-char *cs_remark_ratio(const CsReading *reading, guint series);    /* "1.02× the speed of CPU" */
+char *cs_remark_ratio(const CsReading *reading, guint series); /* "1.02× the speed of CPU" */

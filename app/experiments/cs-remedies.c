@@ -102,61 +102,42 @@ add_sentence(GString *paragraph, const char *format, ...)
 }
 
 static void
-name_ties(GString *paragraph, const CsReading *reading, guint others, guint best)
-{
-  g_autoptr(GString) names = g_string_new(NULL);
-  guint count = 0;
-
-  for (guint i = 0; i < cs_experiment_count_series(reading->experiment); i++) {
-    if (!(others & CS_BIT(i)) || !cs_has_values(reading, CS_BIT(i)) ||
-        cs_reading_wins_at(reading, best, i, current_x(reading)))
-      continue;
-    g_string_append(names, count++ > 0 ? cs_list_separator() : "");
-    g_string_append_printf(names, _("“%s”"), cs_series_label(reading, i));
-  }
-  if (count > 0)
-    add_sentence(paragraph, ngettext("%s ties with it.", "These tie with it: %s.", count),
-                 names->str);
-}
-
-static void
-name_cost(GString *paragraph, const CsReading *reading, guint series)
+name_cost(const CsReading *reading, guint series, CsExplanation *explanation)
 {
   g_autoptr(CsTexts) t = cs_texts_new();
   guint64 repeats = count_repeats_to_pay(reading, series);
 
   if (repeats > 0 && one_time_seconds(reading, series) > 0)
-    add_sentence(paragraph,
-                 ngettext("Its one-time cost of %s pays after %s use.",
-                          "Its one-time cost of %s pays after %s uses.", repeats),
-                 cs_keep(t, cs_format_seconds(one_time_seconds(reading, series))),
-                 cs_keep(t, cs_format_count(repeats)));
+    cs_explanation_advise(explanation,
+                          ngettext("Setting it up takes %s, which pays after %s use.",
+                                   "Setting it up takes %s, which pays after %s uses.", repeats),
+                          cs_keep(t, cs_format_seconds(one_time_seconds(reading, series))),
+                          cs_keep(t, cs_format_count(repeats)));
 }
 
 /* Returns the series to use: the fastest, or the baseline where that does as well. */
 static guint
-name_best(GString *paragraph, const CsReading *reading, guint mask, guint fastest)
+name_best(const CsReading *reading, guint fastest, CsExplanation *explanation)
 {
   g_autoptr(CsTexts) t = cs_texts_new();
   guint baseline = reading->experiment->baseline;
   const char *size = cs_keep(t, cs_experiment_format_x(reading->experiment, current_x(reading)));
+  double gain = cs_gain(reading, fastest, baseline);
 
   if (!cs_has_values(reading, CS_BIT(baseline))) {
-    add_sentence(paragraph, _("At %s, “%s” is the fastest of those measured."), size,
-                 cs_series_label(reading, fastest));
+    cs_explanation_lead(explanation, _("At %s, “%s” is the fastest of those measured"), size,
+                        cs_series_label(reading, fastest));
   } else if (cs_reading_wins_at(reading, fastest, baseline, current_x(reading))) {
-    double ratio = cs_reading_quantity(reading, fastest, CS_QUANTITY_RATIO);
-
-    add_sentence(paragraph, _("At %s, “%s” is best: %s times as fast as “%s”."), size,
-                 cs_series_label(reading, fastest), cs_keep(t, cs_format_number(ratio)),
-                 cs_series_label(reading, baseline));
-    name_cost(paragraph, reading, fastest);
+    cs_explanation_lead(explanation,
+                        cs_is_slight(gain) ? _("At %s, “%s” is %s faster than “%s”")
+                                           : _("At %s, “%s” is %s times as fast as “%s”"),
+                        size, cs_series_label(reading, fastest), cs_keep(t, cs_format_gain(gain)),
+                        cs_series_label(reading, baseline));
   } else {
-    add_sentence(paragraph, _("At %s, nothing measured is clearly faster than “%s”."), size,
-                 cs_series_label(reading, baseline));
+    cs_explanation_lead(explanation, _("At %s, nothing is clearly faster than “%s”"), size,
+                        cs_series_label(reading, baseline));
     return baseline;
   }
-  name_ties(paragraph, reading, mask & ~CS_BIT(fastest), fastest);
   return fastest;
 }
 
@@ -218,16 +199,24 @@ cs_describe_takeovers(const CsReading *reading, guint mask, guint best)
 }
 
 void
-cs_explain_remedies(const CsReading *reading, guint mask, CsExplanation *explanation)
+cs_explain_remedies(const CsReading *reading, guint mask, const char *const *advice,
+                    CsExplanation *explanation)
 {
-  g_autoptr(GString) paragraph = g_string_new(NULL);
   guint fastest = 0;
 
   if (!cs_reading_find_fastest(reading, mask, &fastest))
     return;
 
-  explanation->best_series = name_best(paragraph, reading, mask, fastest);
-  cs_explanation_add(explanation, "%s", paragraph->str);
+  /* Series are listed from the usual to the exotic, so the first that keeps up is the one to use.
+   */
+  for (guint i = 0, leader = fastest; i < fastest; i++)
+    if (mask & CS_BIT(i) &&
+        cs_reading_wins_at(reading, i, reading->experiment->baseline, current_x(reading)) &&
+        !cs_reading_wins_at(reading, leader, i, current_x(reading)))
+      fastest = i;
+  explanation->best_series = name_best(reading, fastest, explanation);
+  cs_explanation_advise(explanation, "%s", _(advice[explanation->best_series]));
+  name_cost(reading, explanation->best_series, explanation);
 
   g_autofree char *takeovers = cs_describe_takeovers(reading, mask, explanation->best_series);
   if (*takeovers)

@@ -1,6 +1,4 @@
-/* What experiments share that compare remedies: series that do the baseline's job in other ways.
- *
- * The window offers data/snippets/EXPERIMENT/SERIES.cu for each series that has one. */
+/* What experiments share that compare remedies: series that do the baseline's job in other ways. */
 #pragma once
 
 #include "cs-descriptor.h"
@@ -36,6 +34,7 @@ CsTable *cs_tabulate_remedies(const CsReading *reading, guint mask);
 /* Sentences on the sizes at which others in the mask take over from `best`; "" without a curve. */
 char *cs_describe_takeovers(const CsReading *reading, guint mask, guint best);
 
-/* Names the fastest in the mask with its speed-up, its ties and what it costs once, and the sizes
- * at which others take over. Says nothing if none has a value. */
-void cs_explain_remedies(const CsReading *reading, guint mask, CsExplanation *explanation);
+/* Leads with the fastest in the mask, advises its entry of `advice`, and adds the sizes at which
+ * others take over. Says nothing if none has a value. */
+void cs_explain_remedies(const CsReading *reading, guint mask, const char *const *advice,
+                         CsExplanation *explanation);

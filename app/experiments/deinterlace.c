@@ -1,6 +1,8 @@
 /* Can a kernel beat cudaMemcpy? */
 #include "cs-descriptor.h"
 
+#include <math.h>
+
 #define RECORD_BYTES (3 * sizeof(float))
 
 /* Below this share of cudaMemcpy's speed, it is not the memory that limits a kernel. */
@@ -119,11 +121,72 @@ explain_limit(const CsReading *reading, CsExplanation *explanation)
                          "memory limits them all."));
 }
 
+/* The sizes at which some kernel beats cudaMemcpy. */
+typedef struct {
+  guint count;
+  guint64 first;
+  guint64 last;
+  double best_gain;
+} Wins;
+
+static Wins
+find_wins(const CsReading *reading)
+{
+  CsReading there = *reading;
+  Wins wins = {0};
+
+  for (guint i = 0; i < reading->xs->len; i++) {
+    guint64 x = there.values.of[N] = cs_numbers_at(reading->xs, i);
+    guint best = 0;
+
+    if (cs_reading_find_fastest(&there, KERNELS, &best) &&
+        cs_reading_wins_at(reading, best, MEMCPY, x))
+      wins = (Wins){wins.count + 1, wins.count ? wins.first : x, x,
+                    MAX(wins.best_gain, cs_gain(&there, best, MEMCPY))};
+  }
+  return wins;
+}
+
+static void
+answer(const CsReading *reading, guint best, CsExplanation *explanation)
+{
+  g_autoptr(CsTexts) t = cs_texts_new();
+  const CsExperiment *experiment = reading->experiment;
+  guint64 n = reading->values.of[N];
+  const char *size = cs_keep(t, cs_experiment_format_x(experiment, n));
+  double gain = cs_gain(reading, best, MEMCPY);
+  const char *margin = cs_keep(t, cs_format_percent(fabs(gain - 1)));
+  Wins wins = find_wins(reading);
+
+  if (cs_reading_wins_at(reading, best, MEMCPY, n))
+    cs_explanation_lead(explanation, _("Yes: at %s, a kernel beats cudaMemcpy by %s"), size,
+                        margin);
+  else if (wins.count > 0)
+    cs_explanation_lead(explanation, _("Yes, at %u of %u sizes, but not at %s"), wins.count,
+                        reading->xs->len, size);
+  else if (cs_reading_wins_at(reading, MEMCPY, best, n))
+    cs_explanation_lead(explanation, _("No: at %s, the best kernel is %s slower"), size, margin);
+  else
+    cs_explanation_lead(explanation, _("No: at %s, the best kernel ties with cudaMemcpy"), size);
+
+  if (wins.count > 1)
+    cs_explanation_advise(explanation, _("Its wins lie between %s and %s, and reach %s."),
+                          cs_keep(t, cs_experiment_format_x(experiment, wins.first)),
+                          cs_keep(t, cs_experiment_format_x(experiment, wins.last)),
+                          cs_keep(t, cs_format_percent(wins.best_gain - 1)));
+  else if (wins.count == 1 && wins.first != n)
+    cs_explanation_advise(explanation, _("It wins by %s at %s."),
+                          cs_keep(t, cs_format_percent(wins.best_gain - 1)),
+                          cs_keep(t, cs_experiment_format_x(experiment, wins.first)));
+  cs_explanation_advise(
+      explanation, gain < FAR_BEHIND ? _("Try another block size, or separate arrays.")
+                                     : _("If you copy the data anyway, rearrange it on the way."));
+}
+
 static void
 explain(const CsReading *reading, CsExplanation *explanation)
 {
   g_autoptr(CsTexts) t = cs_texts_new();
-  guint64 n = reading->values.of[N];
   guint best = 0;
 
   if (!cs_has_values(reading, CS_BIT(MEMCPY)) || !cs_reading_find_fastest(reading, KERNELS, &best))
@@ -131,22 +194,12 @@ explain(const CsReading *reading, CsExplanation *explanation)
   if (reading->xs->len > 1)
     explanation->table = tabulate_scores(reading);
 
-  cs_explanation_add(explanation, _("On %s, the best kernel reaches %s. %s"),
-                     cs_keep(t, cs_format_bytes((double)n * RECORD_BYTES)),
+  explanation->best_series = best;
+  answer(reading, best, explanation);
+  cs_explanation_add(explanation, _("The best kernel here reaches %s. %s"),
                      cs_keep(t, cs_describe_quantity(reading, best, CS_QUANTITY_RATE)),
                      cs_keep(t, cs_describe_contest(reading, best, MEMCPY)));
   explain_limit(reading, explanation);
-  if (cs_reading_wins_at(reading, MEMCPY, best, n))
-    cs_explanation_add(
-        explanation,
-        _("In your code: rearranging costs %s more than a plain copy here. Try other "
-          "block sizes, or keep the fields in separate arrays from the start."),
-        cs_keep(t,
-                cs_format_percent(1 / cs_reading_quantity(reading, best, CS_QUANTITY_RATIO) - 1)));
-  else
-    cs_explanation_add(explanation,
-                       _("In your code: if you copy this data anyway, rearrange it on the way, at "
-                         "no cost."));
 }
 
 /* clang-format off */
@@ -154,11 +207,14 @@ const CsExperiment cs_deinterlace_experiment = {
   .id = "deinterlace",
   .title = N_("Deinterlace"),
   .question = N_("Can a kernel beat cudaMemcpy?"),
+  .terms = N_("A split copies interleaved floats into two or three separate arrays. It reads and "
+              "writes as many bytes as cudaMemcpy. The tuned splits move 16 bytes at a time. "
+              "Queued times leave out the cost of each call."),
   .params = {
     [N] = {
       .id = "n", .label = N_("N"), .help = N_("Records of three floats"),
       .initial = 32 * CS_MI, .min = 1, .slider_min = 64 * CS_KI, .slider_max = 64 * CS_MI,
-      .max = 64 * CS_GI, .steps_per_octave = 4, .marks = {64 * CS_KI, CS_MI, 8 * CS_MI, 64 * CS_MI},
+      .max = 64 * CS_GI, .steps_per_octave = 4, .marks = {64 * CS_KI, 2 * CS_MI, 64 * CS_MI},
       .element_bytes = RECORD_BYTES, .describe = describe_records,
     },
     [BLOCK_SIZE] = CS_BLOCK_SIZE_PARAM(N_("Threads per block of the four kernels")),
@@ -181,13 +237,13 @@ const CsExperiment cs_deinterlace_experiment = {
   },
   .readouts = {
     {N_("cudaMemcpy"), MEMCPY, CS_QUANTITY_RATE},
-    {N_("2-way split"), SPLIT2, CS_QUANTITY_RATE},
-    {N_("3-way split"), SPLIT3, CS_QUANTITY_RATE},
-    {N_("3-way tuned"), SPLIT3_TUNED, CS_QUANTITY_RATE},
+    {N_("2-way tuned"), SPLIT2_TUNED, CS_QUANTITY_RATE, CS_BIT(SPLIT2)},
+    {N_("3-way tuned"), SPLIT3_TUNED, CS_QUANTITY_RATE, CS_BIT(SPLIT3)},
   },
   .baseline = MEMCPY,
   .x_param = N,
-  .x_label = N_("N, records of three floats"),
+  .x_label = N_("Bytes per copy"),
+  .x_bytes = RECORD_BYTES,
   .make_case = make_case,
   .explain = explain,
   .remark = cs_remark_ratio,

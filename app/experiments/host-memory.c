@@ -21,6 +21,16 @@ enum {
 /* These do the same job. Duplex does twice as much, and so is not ranked with them. */
 #define ONE_WAY_SERIES (CS_BIT(DUPLEX) - 1)
 
+static const char *const advice[DUPLEX] = {
+    [PAGEABLE] = N_("Keep your malloc buffers."),
+    [PINNED] = N_("Allocate the buffer with cudaMallocHost, and reuse it."),
+    [REGISTERED] = N_("Pin your buffer with cudaHostRegister, and reuse it."),
+    [WRITE_COMBINED] =
+        N_("If the CPU only writes it, allocate it with cudaHostAllocWriteCombined."),
+    [ZERO_COPY] = N_("Let your kernel use pinned memory directly, with no copy."),
+    [STAGED] = N_("Pass the data through small pinned buffers, on several threads."),
+};
+
 static void
 make_case(guint series, const CsValues *values, CsCase *key)
 {
@@ -65,7 +75,7 @@ explain(const CsReading *reading, CsExplanation *explanation)
   guint ranked = ONE_WAY_SERIES & ~(is_to_host ? CS_BIT(WRITE_COMBINED) : 0);
 
   explanation->table = cs_tabulate_remedies(reading, ONE_WAY_SERIES);
-  cs_explain_remedies(reading, ranked, explanation);
+  cs_explain_remedies(reading, ranked, advice, explanation);
   explain_staging(reading, explanation);
   if (is_to_host && cs_has_values(reading, CS_BIT(WRITE_COMBINED)))
     cs_explanation_add(explanation, _("Write-combined memory is not ranked for results: the CPU "
@@ -89,6 +99,9 @@ const CsExperiment cs_host_memory_experiment = {
   .id = "host-memory",
   .title = N_("Host Memory"),
   .question = N_("Which host memory should I use?"),
+  .terms = N_("Pageable memory comes from malloc, and pinned memory from cudaMallocHost. "
+              "Registering pins a buffer that you already have. Staging passes pageable data through "
+              "small pinned buffers. Write-combined memory bypasses the CPU’s caches."),
   .params = {
     [N] = {
       .id = "n", .label = N_("N"), .help = N_("Floats in each copy"),
@@ -125,9 +138,9 @@ const CsExperiment cs_host_memory_experiment = {
      .is_wide = TRUE},
   },
   .readouts = {
-    {N_("Pageable"), PAGEABLE, CS_QUANTITY_RATE},
-    {N_("Pinned"), PINNED, CS_QUANTITY_RATE},
-    {N_("Pageable, staged"), STAGED, CS_QUANTITY_RATE},
+    {N_("Pageable"), PAGEABLE, CS_QUANTITY_RATE, CS_BIT(STAGED)},
+    {N_("Pinned"), PINNED, CS_QUANTITY_RATE, CS_BIT(REGISTERED) | CS_BIT(WRITE_COMBINED)},
+    {N_("Zero-copy kernel"), ZERO_COPY, CS_QUANTITY_RATE},
     {N_("Both ways at once"), DUPLEX, CS_QUANTITY_RATE},
   },
   .baseline = PAGEABLE,

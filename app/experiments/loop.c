@@ -72,6 +72,49 @@ tabulate(const CsReading *reading, CsExplanation *explanation)
 }
 
 static void
+advise(const CsReading *reading, guint best, CsExplanation *explanation)
+{
+  g_autoptr(CsTexts) t = cs_texts_new();
+  guint64 from = G_MAXUINT64;
+
+  for (guint i = 0; i < CPU; i++) {
+    guint64 own = cs_reading_wins_from(reading, i, CPU);
+
+    from = own > 0 ? MIN(from, own) : from;
+  }
+  if (cs_reading_wins_at(reading, best, CPU, reading->values.of[N]))
+    cs_explanation_advise(explanation, _("Use “%s”: it runs at %s the speed of the CPU."),
+                          cs_series_label(reading, best),
+                          cs_keep(t, cs_format_ratio(cs_gain(reading, best, CPU))));
+  else if (from < G_MAXUINT64)
+    cs_explanation_advise(explanation,
+                          _("No GPU loop beats the CPU here: stay on the CPU below N = %s."),
+                          cs_keep(t, cs_format_count(from)));
+  else
+    cs_explanation_advise(explanation, _("No GPU loop beats the CPU here: stay on the CPU."));
+}
+
+static void
+answer(const CsReading *reading, CsExplanation *explanation)
+{
+  g_autoptr(CsTexts) t = cs_texts_new();
+  double gain = cs_gain(reading, COPY_HOISTED, COPY_INSIDE);
+
+  if (!cs_reading_wins_at(reading, COPY_HOISTED, COPY_INSIDE, reading->values.of[N])) {
+    cs_explanation_lead(
+        explanation, _("A round takes %s, and moving its copy out gains nothing"),
+        cs_keep(t, cs_describe_quantity(reading, COPY_INSIDE, CS_QUANTITY_TIME_PER_ROUND)));
+    return;
+  }
+  cs_explanation_lead(explanation, _("The cudaMemcpy inside the loop takes %s of its time"),
+                      cs_keep(t, cs_format_percent(1 - 1 / gain)));
+  cs_explanation_advise(explanation,
+                        cs_is_slight(gain) ? _("Moving it out makes the loop %s faster.")
+                                           : _("Moving it out makes the loop %s times as fast."),
+                        cs_keep(t, cs_format_gain(gain)));
+}
+
+static void
 explain(const CsReading *reading, CsExplanation *explanation)
 {
   g_autoptr(CsTexts) t = cs_texts_new();
@@ -81,25 +124,23 @@ explain(const CsReading *reading, CsExplanation *explanation)
 
   if (!cs_reading_find_fastest(reading, GPU_SERIES, &best))
     return;
-  if (cs_has_values(reading, CS_BIT(CPU)))
+  explanation->best_series = best;
+  if (cs_has_values(reading, CS_BIT(COPY_INSIDE) | CS_BIT(COPY_HOISTED)))
+    answer(reading, explanation);
+  if (cs_has_values(reading, CS_BIT(CPU))) {
+    advise(reading, best, explanation);
     tabulate(reading, explanation);
+  }
 
   if (cs_has_values(reading, CS_BIT(COPY_INSIDE) | CS_BIT(CPU)))
     cs_explanation_add(explanation,
                        _("With a blocking copy in each round, the host waits for a launch and a "
                          "copy every time. %s"),
                        cs_keep(t, cs_describe_contest(reading, COPY_INSIDE, CPU)));
-  if (cs_reading_wins_at(reading, best, COPY_INSIDE, n))
-    cs_explanation_add(
-        explanation,
-        best == GRAPH ? _("In your code: move the copy out of the loop, and replay the launches as "
-                          "a graph. If you need every result, overlap the copies. %s")
-                      : _("In your code: move the copy out of the loop, or overlap it if you need "
-                          "every result. %s"),
-        cs_keep(t, cs_describe_contest(reading, best, COPY_INSIDE)));
-  else if (cs_has_values(reading, GPU_SERIES))
-    cs_explanation_add(explanation, _("In your code: no other loop is clearly faster at this "
-                                      "setting. Give each launch more work."));
+  if (cs_has_values(reading, CS_BIT(COPY_INSIDE) | CS_BIT(OVERLAPPED)))
+    cs_explanation_add(explanation,
+                       _("If you need every round’s result, try overlapping the copies. %s"),
+                       cs_keep(t, cs_describe_contest(reading, OVERLAPPED, COPY_INSIDE)));
   cs_explanation_add(explanation,
                      _("Each round ran as <<<%u, %u>>>, the grid first and then the block, and the "
                        "result was verified."),
@@ -111,11 +152,14 @@ const CsExperiment cs_loop_experiment = {
   .id = "loop",
   .title = N_("Copies in a Loop"),
   .question = N_("Why is my GPU loop slower than the CPU?"),
+  .terms = N_("Each round looks up N values in a table. “Hoisted” copies the result once, after "
+              "the loop, and the CUDA graph also replays all launches with one call. “Overlapped” "
+              "still copies every result, while the next round runs."),
   .params = {
     [N] = {
       .id = "n", .label = N_("N"), .help = N_("Indices that each round looks up"),
       .initial = 16 * CS_KI, .min = 1, .slider_max = CS_MI, .max = 256 * CS_MI,
-      .steps_per_octave = 1, .marks = {1, CS_KI, 32 * CS_KI, CS_MI},
+      .steps_per_octave = 1, .marks = {1, CS_KI, CS_MI},
       .element_bytes = sizeof(float), .describe = describe_indices,
     },
     [BLOCK_SIZE] = CS_BLOCK_SIZE_PARAM(N_("Threads per block of the gather kernel"),
@@ -138,7 +182,7 @@ const CsExperiment cs_loop_experiment = {
     {N_("Against the CPU"), CS_QUANTITY_RATIO, GPU_SERIES, .is_wide = TRUE},
   },
   .readouts = {
-    {N_("Copy inside"), COPY_INSIDE, CS_QUANTITY_TIME_PER_ROUND},
+    {N_("Copy inside"), COPY_INSIDE, CS_QUANTITY_TIME_PER_ROUND, CS_BIT(OVERLAPPED)},
     {N_("Copy hoisted"), COPY_HOISTED, CS_QUANTITY_TIME_PER_ROUND},
     {N_("CUDA graph"), GRAPH, CS_QUANTITY_TIME_PER_ROUND},
     {N_("CPU, one thread"), CPU, CS_QUANTITY_TIME_PER_ROUND},

@@ -65,9 +65,7 @@ make_case(guint series, const CsValues *values, CsCase *key)
 static char *
 remark(const CsReading *reading, guint series)
 {
-  if (series <= D2H)
-    return cs_remark_overhead(reading, series);
-  return series == CPU ? g_strdup(_("one thread")) : cs_remark_ratio(reading, series);
+  return series == ROUND_TRIP ? cs_remark_ratio(reading, series) : NULL;
 }
 
 static double
@@ -84,21 +82,41 @@ best_rate(const CsReading *reading, guint series)
 }
 
 static void
-explain_rate(const CsReading *reading, CsExplanation *explanation)
+answer(const CsReading *reading, CsExplanation *explanation)
 {
   g_autoptr(CsTexts) t = cs_texts_new();
   const CsPoint *point = cs_reading_point(reading, H2D);
+  guint side = (guint)reading->values.of[N];
   CsFit fit;
 
-  if (cs_point_has_value(point) && cs_reading_fit(reading, H2D, &fit))
-    cs_explanation_add(
-        explanation,
-        _("A copy to the device costs about %s whatever its size, which is %s of the time "
-          "for this matrix. It gets %s, and the best size gets %s."),
-        cs_keep(t, cs_format_seconds(fit.overhead_seconds)),
-        cs_keep(t, cs_format_percent(cs_overhead_share(&fit, point))),
-        cs_keep(t, cs_describe_quantity(reading, H2D, CS_QUANTITY_RATE)),
-        cs_keep(t, cs_format_rate(best_rate(reading, H2D))));
+  if (!cs_point_has_value(point))
+    return;
+
+  const char *rate = cs_keep(t, cs_describe_quantity(reading, H2D, CS_QUANTITY_RATE));
+  if (!cs_reading_fit(reading, H2D, &fit)) {
+    cs_explanation_lead(explanation, _("At N = %u, a copy to the device gets %s"), side, rate);
+    return;
+  }
+
+  double share = cs_overhead_share(&fit, point);
+  cs_explanation_lead(explanation, _("At N = %u, %s of a copy to the device is fixed overhead"),
+                      side, cs_keep(t, cs_format_percent(share)));
+  cs_explanation_advise(explanation,
+                        _("The link’s speed never changes, but every copy also pays %s."),
+                        cs_keep(t, cs_format_seconds(fit.overhead_seconds)));
+  if (share >= NOTABLE_OVERHEAD)
+    cs_explanation_advise(explanation, _("Send small matrices together."));
+  else if (point->key.memory == CS_MEMORY_PAGEABLE)
+    cs_explanation_advise(explanation, _("Try pinned memory: here the CPU limits the rate."));
+  else
+    cs_explanation_advise(explanation, _("At this size, keep the data on the device."));
+
+  cs_explanation_add(explanation,
+                     _("This matrix gets %s to the device, and the best size gets %s."), rate,
+                     cs_keep(t, cs_format_rate(best_rate(reading, H2D))));
+  if (point->key.memory == CS_MEMORY_PAGEABLE)
+    cs_explanation_add(explanation, _("The CPU first copies pageable data into the driver’s "
+                                      "buffer, so its speed and caches limit the rate too."));
 }
 
 static void
@@ -123,26 +141,16 @@ explain_winner(const CsReading *reading, CsExplanation *explanation)
 }
 
 static void
-advise(const CsReading *reading, CsExplanation *explanation)
+explain_kernel(const CsReading *reading, CsExplanation *explanation)
 {
   g_autoptr(CsTexts) t = cs_texts_new();
   const CsPoint *trip = cs_reading_point(reading, ROUND_TRIP);
-  const CsPoint *copy = cs_reading_point(reading, H2D);
-  CsFit fit;
 
   if (cs_point_has_value(trip))
     cs_explanation_add(explanation,
                        _("In your code: copies take %s of this round trip. Keep data on the device "
                          "from one kernel to the next."),
                        cs_keep(t, cs_format_percent(1 - cs_point_part_share(trip, KERNEL_PART))));
-  if (cs_point_has_value(copy) && cs_reading_fit(reading, H2D, &fit)) {
-    if (cs_overhead_share(&fit, copy) >= NOTABLE_OVERHEAD)
-      cs_explanation_add(explanation, _("Send small matrices together."));
-    else if (copy->key.memory == CS_MEMORY_PAGEABLE)
-      cs_explanation_add(explanation,
-                         _("Try pinned memory. The CPU first copies pageable data into the "
-                           "driver’s buffer, so its speed and caches set the rate."));
-  }
   if (cs_reading_wins_at(reading, COALESCED, STRIDED, reading->values.of[N]))
     cs_explanation_add(explanation, _("Let threadIdx.x pick the column, too. %s"),
                        cs_keep(t, cs_describe_contest(reading, COALESCED, STRIDED)));
@@ -153,9 +161,9 @@ explain(const CsReading *reading, CsExplanation *explanation)
 {
   if (cs_has_values(reading, CS_BIT(ROUND_TRIP)))
     explanation->table = cs_tabulate_parts(reading, ROUND_TRIP);
-  explain_rate(reading, explanation);
+  answer(reading, explanation);
   explain_winner(reading, explanation);
-  advise(reading, explanation);
+  explain_kernel(reading, explanation);
 }
 
 /* clang-format off */
@@ -163,6 +171,9 @@ const CsExperiment cs_matrix_add_experiment = {
   .id = "matrix-add",
   .title = N_("Matrix Addition"),
   .question = N_("Why does my transfer rate depend on N?"),
+  .terms = N_("The kernels compute C = A + B. Neighbouring threads read neighbouring floats when "
+              "coalesced, and floats a row apart when strided; tuned threads read four each. A "
+              "round trip is two copies to the device (H2D), the kernel, and one copy back (D2H)."),
   .params = {
     [N] = {
       .id = "n", .label = N_("N"), .help = N_("Rows and columns of each matrix"),
@@ -196,12 +207,15 @@ const CsExperiment cs_matrix_add_experiment = {
     {N_("GPU or CPU"), CS_QUANTITY_TIME, CS_BIT(ROUND_TRIP) | CS_BIT(CPU)},
     {N_("The round trip"), CS_QUANTITY_TIME, CS_BIT(ROUND_TRIP), .chart = CS_CHART_PHASES,
      .is_linear = TRUE},
+    {N_("One link, several rates"), CS_QUANTITY_TIME, CS_BIT(H2D), .chart = CS_CHART_SPLITS,
+     .is_linear = TRUE},
   },
+  .shown_panels = {5, 1, 2, 3},
   .readouts = {
-    {N_("Host → Device"), H2D, CS_QUANTITY_RATE},
-    {N_("Device → Host"), D2H, CS_QUANTITY_RATE},
-    {N_("GPU round trip"), ROUND_TRIP, CS_QUANTITY_TIME},
-    {N_("CPU"), CPU, CS_QUANTITY_TIME},
+    {N_("Host → Device"), H2D, CS_QUANTITY_RATE, .is_split = TRUE},
+    {N_("Device → Host"), D2H, CS_QUANTITY_RATE, .is_split = TRUE},
+    {N_("Coalesced kernel"), COALESCED, CS_QUANTITY_RATE, CS_BIT(STRIDED) | CS_BIT(TUNED)},
+    {N_("GPU round trip"), ROUND_TRIP, CS_QUANTITY_TIME, CS_BIT(CPU)},
   },
   .fitted = CS_BIT(H2D) | CS_BIT(D2H),
   .baseline = CPU,

@@ -20,6 +20,15 @@ enum {
 #define ALL_SERIES (CS_BIT(N_SERIES) - 1)
 #define COPY_SERIES (ALL_SERIES & ~CS_BIT(ZERO_COPY))
 
+static const char *const advice[N_SERIES] = {
+    [BLOCKING] = N_("Keep your cudaMemcpy calls."),
+    [ASYNC] = N_("Use cudaMemcpyAsync for each piece, and wait once at the end."),
+    [GRAPH] = N_("Capture the copies in a CUDA graph, and replay it."),
+    [BATCH] = N_("Send all the pieces with one cudaMemcpyBatchAsync."),
+    [PACKED] = N_("Pack the pieces into one pinned buffer, and copy that."),
+    [ZERO_COPY] = N_("Let one kernel move the pieces, straight through pinned memory."),
+};
+
 static char *
 describe_pieces(guint64 count)
 {
@@ -60,7 +69,7 @@ explain(const CsReading *reading, CsExplanation *explanation)
   guint fastest = BLOCKING;
 
   explanation->table = cs_tabulate_remedies(reading, ALL_SERIES);
-  cs_explain_remedies(reading, ALL_SERIES, explanation);
+  cs_explain_remedies(reading, ALL_SERIES, advice, explanation);
   if (!cs_has_values(reading, CS_BIT(BLOCKING)))
     return;
 
@@ -78,6 +87,9 @@ const CsExperiment cs_small_copies_experiment = {
   .id = "small-copies",
   .title = N_("Many Small Copies"),
   .question = N_("What should I do about many small copies?"),
+  .terms = N_("“Blocking” waits for each cudaMemcpy, and “Async” once for all. A batch is one "
+              "cudaMemcpyBatchAsync. “Packed” joins the pieces on the CPU. A zero-copy kernel "
+              "reads the host’s memory itself."),
   .params = {
     [N] = {
       .id = "n", .label = N_("N"), .help = N_("Floats in each piece"),
@@ -109,7 +121,7 @@ const CsExperiment cs_small_copies_experiment = {
      .is_wide = TRUE},
   },
   .readouts = {
-    {N_("Blocking copies"), BLOCKING, CS_QUANTITY_TIME},
+    {N_("Blocking copies"), BLOCKING, CS_QUANTITY_TIME, CS_BIT(ASYNC) | CS_BIT(GRAPH)},
     {N_("One batch"), BATCH, CS_QUANTITY_TIME},
     {N_("Packed into one"), PACKED, CS_QUANTITY_TIME},
     {N_("Zero-copy kernel"), ZERO_COPY, CS_QUANTITY_TIME},

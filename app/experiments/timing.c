@@ -16,6 +16,9 @@ enum {
   N_SERIES
 };
 
+/* Of the cold start. */
+#define CONTEXT_PART 0
+
 static char *
 describe_product(guint64 side)
 {
@@ -63,11 +66,14 @@ explain_cold_start(const CsReading *reading, CsExplanation *explanation)
       longest = i;
 
   explanation->table = cs_tabulate_parts(reading, COLD_START);
-  cs_explanation_add(explanation,
-                     _("The same work takes %s or %s, depending on where the timer stands. The "
-                       "longest phase of the cold start is “%s”, with %s of it."),
-                     cs_keep(t, cs_describe_quantity(reading, SYNCHRONIZED, CS_QUANTITY_TIME)),
-                     cs_keep(t, cs_describe_quantity(reading, COLD_START, CS_QUANTITY_TIME)),
+  cs_explanation_lead(explanation, _("The same work takes %s or %s, depending on the timer"),
+                      cs_keep(t, cs_describe_quantity(reading, SYNCHRONIZED, CS_QUANTITY_TIME)),
+                      cs_keep(t, cs_describe_quantity(reading, COLD_START, CS_QUANTITY_TIME)));
+  cs_explanation_advise(explanation,
+                        _("The first CUDA call, often cudaMalloc, pays %s for the context. Time "
+                          "after a warm-up, and synchronise before you stop."),
+                        cs_keep(t, cs_format_seconds(cold->parts[CONTEXT_PART])));
+  cs_explanation_add(explanation, _("The longest phase of the cold start is “%s”, with %s of it."),
                      _(reading->experiment->series[COLD_START].parts[longest].label),
                      cs_keep(t, cs_format_percent(cs_point_part_share(cold, longest))));
 }
@@ -77,6 +83,10 @@ explain(const CsReading *reading, CsExplanation *explanation)
 {
   g_autoptr(CsTexts) t = cs_texts_new();
 
+  explanation->best_series = SYNCHRONIZED;
+  if (cs_has_values(reading, CS_BIT(SYNCHRONIZED)))
+    cs_explanation_lead(explanation, _("The kernel takes %s, from its launch until it is done"),
+                        cs_keep(t, cs_describe_quantity(reading, SYNCHRONIZED, CS_QUANTITY_TIME)));
   explain_cold_start(reading, explanation);
   if (cs_has_values(reading, CS_BIT(LAUNCH_ONLY)))
     cs_explanation_add(explanation,
@@ -84,11 +94,11 @@ explain(const CsReading *reading, CsExplanation *explanation)
                          "waiting for its kernel."),
                        cs_keep(t, cs_describe_quantity(reading, LAUNCH_ONLY, CS_QUANTITY_TIME)));
   if (explanation->paragraphs->len > 0)
-    cs_explanation_add(explanation,
-                       _("In your code: warm up, synchronise before you stop the timer, and check "
-                         "the result. An unverified timing proves little, since a grid that covers "
-                         "part of the output is fast too. Here all %s products were verified."),
-                       cs_keep(t, cs_describe_square(reading->values.of[N])));
+    cs_explanation_add(
+        explanation,
+        _("Check the result, too. An unverified timing proves little, since a grid that covers "
+          "part of the output is fast as well. Here all %s products were verified."),
+        cs_keep(t, cs_describe_square(reading->values.of[N])));
 }
 
 /* clang-format off */
@@ -96,6 +106,9 @@ const CsExperiment cs_timing_experiment = {
   .id = "timing",
   .title = N_("Timers"),
   .question = N_("What did my timer measure?"),
+  .terms = N_("The context is the state that CUDA sets up on a GPU, once for each process. To "
+              "synchronise is to wait until the GPU has finished. “Kernel alone” is timed by two "
+              "CUDA events."),
   .params = {
     [N] = {
       .id = "n", .label = N_("N"), .help = N_("Elements of each vector in the outer product"),
@@ -131,8 +144,8 @@ const CsExperiment cs_timing_experiment = {
   },
   .readouts = {
     {N_("Launch only"), LAUNCH_ONLY, CS_QUANTITY_TIME},
-    {N_("Synchronised"), SYNCHRONIZED, CS_QUANTITY_TIME},
-    {N_("With copies"), WITH_COPIES, CS_QUANTITY_TIME},
+    {N_("Synchronised"), SYNCHRONIZED, CS_QUANTITY_TIME, CS_BIT(EVENTS)},
+    {N_("With copies"), WITH_COPIES, CS_QUANTITY_TIME, CS_BIT(WITH_ALLOCATION)},
     {N_("Cold start"), COLD_START, CS_QUANTITY_TIME},
   },
   .x_param = N,

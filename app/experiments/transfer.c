@@ -77,28 +77,50 @@ tabulate_fits(const CsReading *reading, CsExplanation *explanation)
 }
 
 static void
-explain_overhead(const CsReading *reading, CsExplanation *explanation)
+answer(const CsReading *reading, CsExplanation *explanation)
 {
   g_autoptr(CsTexts) t = cs_texts_new();
   const CsPoint *point = cs_reading_point(reading, H2D_PINNED);
+  const CsPoint *pageable = cs_reading_point(reading, H2D_PAGEABLE);
   CsFit fit;
 
-  if (!cs_reading_fit(reading, H2D_PINNED, &fit))
+  if (!cs_point_has_value(point))
     return;
 
-  if (cs_point_has_value(point))
+  const char *size = cs_keep(t, cs_format_bytes((double)point->key.bytes));
+  const char *rate = cs_keep(t, cs_describe_quantity(reading, H2D_PINNED, CS_QUANTITY_RATE));
+  if (!cs_reading_fit(reading, H2D_PINNED, &fit)) {
+    cs_explanation_lead(explanation, _("At %s, a copy to the device gets %s"), size, rate);
+    return;
+  }
+  cs_explanation_lead(explanation, _("At %s, %s of a copy to the device is fixed overhead"), size,
+                      cs_keep(t, cs_format_percent(cs_overhead_share(&fit, point))));
+  cs_explanation_advise(explanation, _("It gets %s, and large copies get %s."), rate,
+                        cs_keep(t, cs_format_rate(fit.bytes_per_second)));
+  if ((double)point->key.bytes < fit.half_speed_bytes)
+    cs_explanation_advise(explanation, _("Below %s, send fewer and larger copies."),
+                          cs_keep(t, cs_format_bytes(fit.half_speed_bytes)));
+  else if (cs_reading_wins_at(reading, H2D_WRITTEN, H2D_PAGEABLE, reading->values.of[N]) &&
+           pageable->timing == point->timing)
+    cs_explanation_advise(explanation, _("At this size, use pinned memory and not pageable."));
+  else
+    cs_explanation_advise(explanation, _("This size is large enough for most of the speed."));
+}
+
+static void
+explain_overhead(const CsReading *reading, CsExplanation *explanation)
+{
+  g_autoptr(CsTexts) t = cs_texts_new();
+  CsFit fit;
+
+  if (cs_reading_fit(reading, H2D_PINNED, &fit))
     cs_explanation_add(
         explanation,
-        _("Every pinned copy to the device costs about %s, however little it moves. At %s "
-          "this overhead is %s of the time."),
+        _("Every pinned copy to the device costs about %s, however little it moves. "
+          "Large copies level off at %s, the plateau. Copies of %s get half of that."),
         cs_keep(t, cs_format_seconds(fit.overhead_seconds)),
-        cs_keep(t, cs_format_bytes((double)point->key.bytes)),
-        cs_keep(t, cs_format_percent(cs_overhead_share(&fit, point))));
-  cs_explanation_add(explanation,
-                     _("Large copies level off at %s. Copies of %s get half of that; below this "
-                       "size, send fewer and larger ones."),
-                     cs_keep(t, cs_format_rate(fit.bytes_per_second)),
-                     cs_keep(t, cs_format_bytes(fit.half_speed_bytes)));
+        cs_keep(t, cs_format_rate(fit.bytes_per_second)),
+        cs_keep(t, cs_format_bytes(fit.half_speed_bytes)));
 }
 
 static void
@@ -177,6 +199,7 @@ explain_misfit(const CsReading *reading, CsExplanation *explanation)
 static void
 explain(const CsReading *reading, CsExplanation *explanation)
 {
+  answer(reading, explanation);
   tabulate_fits(reading, explanation);
   explain_overhead(reading, explanation);
   explain_writing(reading, explanation);
@@ -189,11 +212,15 @@ const CsExperiment cs_transfer_experiment = {
   .id = "transfer",
   .title = N_("Transfer Size"),
   .question = N_("Why do small copies look so slow?"),
+  .terms = N_("H2D is host to device, D2H the way back, and D2D within the device. Pinned memory "
+              "comes from cudaMallocHost, and pageable memory from malloc. “Just written” is "
+              "pinned data that the CPU filled a moment ago. The tuned kernel moves 16 bytes a "
+              "thread."),
   .params = {
     [N] = {
       .id = "n", .label = N_("N"), .help = N_("Floats in each copy"),
-      .initial = CS_MI, .min = 1, .slider_max = 64 * CS_MI, .max = 256 * CS_GI,
-      .steps_per_octave = 2, .marks = {1, CS_KI, CS_MI, 64 * CS_MI},
+      .initial = CS_MI, .opening = 16 * CS_KI, .min = 1, .slider_max = 64 * CS_MI,
+      .max = 256 * CS_GI, .steps_per_octave = 2, .marks = {1, 256, 256 * CS_KI, 64 * CS_MI},
       .element_bytes = sizeof(float), .describe = cs_describe_floats,
     },
     [BLOCK_SIZE] = CS_BLOCK_SIZE_PARAM(N_("Threads per block of the two copy kernels")),
@@ -223,15 +250,19 @@ const CsExperiment cs_transfer_experiment = {
     [D2D_TUNED] = {"d2d-tuned", N_("Tuned kernel"), {"copy-tuned"}, CS_HUE_GOLD, CS_COUNT_CHOSEN},
   },
   .panels = {
-    {N_("Between host and device"), CS_QUANTITY_RATE, HOST_SERIES, CS_GUIDE_LINK_PEAK},
+    {N_("Between host and device"), CS_QUANTITY_RATE, HOST_SERIES,
+     CS_GUIDE_LINK_PEAK | CS_GUIDE_HALF_SPEED},
     {N_("Within the device"), CS_QUANTITY_RATE, DEVICE_SERIES, CS_GUIDE_MEMORY_PEAK | CS_GUIDE_L2},
-    {N_("Time per copy"), CS_QUANTITY_TIME, HOST_SERIES | DEVICE_SERIES, .is_wide = TRUE},
+    {N_("Time per copy"), CS_QUANTITY_TIME, HOST_SERIES | DEVICE_SERIES, CS_GUIDE_FLOOR,
+     .is_wide = TRUE},
   },
   .readouts = {
-    {N_("Host → Device, pinned"), H2D_PINNED, CS_QUANTITY_RATE},
-    {N_("Device → Host, pinned"), D2H_PINNED, CS_QUANTITY_RATE},
-    {N_("Device → Device"), D2D, CS_QUANTITY_RATE},
-    {N_("Copy kernel"), D2D_KERNEL, CS_QUANTITY_RATE},
+    {N_("Host → Device, pinned"), H2D_PINNED, CS_QUANTITY_RATE,
+     CS_BIT(H2D_WRITTEN) | CS_BIT(H2D_PAGEABLE), .is_split = TRUE},
+    {N_("Device → Host, pinned"), D2H_PINNED, CS_QUANTITY_RATE, CS_BIT(D2H_PAGEABLE),
+     .is_split = TRUE},
+    {N_("Device → Device"), D2D, CS_QUANTITY_RATE, CS_BIT(D2D_KERNEL) | CS_BIT(D2D_TUNED),
+     .is_split = TRUE},
   },
   .fitted = (HOST_SERIES | DEVICE_SERIES) & ~CS_BIT(H2D_WRITTEN),
   .x_param = N,
@@ -239,6 +270,5 @@ const CsExperiment cs_transfer_experiment = {
   .x_bytes = sizeof(float),
   .make_case = make_case,
   .explain = explain,
-  .remark = cs_remark_overhead,
 };
 /* clang-format on */

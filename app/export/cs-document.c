@@ -167,6 +167,15 @@ add_markdown_rule(GString *text, const CsTable *table, const guint *widths)
 }
 
 void
+cs_document_add_lead(CsDocument *document, const char *text)
+{
+  g_autofree char *escaped = escape(document, text);
+
+  begin_block(document);
+  g_string_append_printf(document->text, document->is_markdown ? "**%s**\n" : "%s\n", escaped);
+}
+
+void
 cs_document_add_table(CsDocument *document, const CsTable *table)
 {
   g_autofree guint *widths = g_new0(guint, table->n_columns);

@@ -9,6 +9,8 @@ typedef struct CsDocument CsDocument;
 CsDocument *cs_document_new(gboolean is_markdown);
 
 void cs_document_add_heading(CsDocument *document, const char *text);
+/* A paragraph that stands out. */
+void cs_document_add_lead(CsDocument *document, const char *text);
 void cs_document_add_paragraph(CsDocument *document, const char *text);
 void cs_document_add_table(CsDocument *document, const CsTable *table);
 

@@ -10,7 +10,7 @@
 #define MAX_PIXELS_PER_SIDE 32767 /* Cairo's */
 
 /* What each row of panels gets beyond its least height, where the height is free. */
-#define COMFORT_LINES 4
+#define COMFORT_LINES 5
 
 const CsChoice cs_presets[] = {
     [CS_PRESET_PAGE] = {"page", N_("Page"), N_("180 mm wide")},

@@ -163,6 +163,10 @@ add_experiment(Report *report, const CsReading *reading, const CsView *view)
   g_autoptr(CsExplanation) explanation = cs_reading_explain(reading);
 
   add_heading(report, _(reading->experiment->question));
+  if (explanation->headline)
+    add_text(report, explanation->headline, CS_TEXT_TITLE, 2);
+  if (explanation->advice)
+    add_text(report, explanation->advice, CS_TEXT_PROSE, SPACE);
   add_figure(report, figure);
   for (guint i = 0; i < explanation->paragraphs->len; i++)
     add_text(report, explanation->paragraphs->pdata[i], CS_TEXT_PROSE, SPACE);

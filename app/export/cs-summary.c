@@ -137,6 +137,10 @@ cs_summary_add(CsDocument *document, const CsReading *reading)
   g_autoptr(CsTable) table =
       reading->xs->len == 1 ? tabulate_details(reading, &series) : tabulate_curves(reading);
   cs_document_add_heading(document, heading);
+  if (explanation->headline)
+    cs_document_add_lead(document, explanation->headline);
+  if (explanation->advice)
+    cs_document_add_paragraph(document, explanation->advice);
   cs_document_add_paragraph(document, provenance);
   add_settings(document, reading);
   cs_document_add_table(document, table);

@@ -42,6 +42,25 @@ cs_experiment_initial_values(const CsExperiment *experiment)
   return values;
 }
 
+CsValues
+cs_experiment_opening_values(const CsExperiment *experiment)
+{
+  CsValues values = cs_experiment_initial_values(experiment);
+
+  for (guint i = 0; i < CS_MAX_PARAMS; i++)
+    if (experiment->params[i].opening)
+      values.of[i] = experiment->params[i].opening;
+  return values;
+}
+
+guint
+cs_experiment_panel_at(const CsExperiment *experiment, guint place)
+{
+  if (place >= cs_experiment_count_panels(experiment))
+    return 0;
+  return experiment->shown_panels[0] ? experiment->shown_panels[place] : place + 1;
+}
+
 CsCase
 cs_experiment_make_case(const CsExperiment *experiment, guint series, const CsValues *values)
 {
@@ -128,7 +147,7 @@ cs_experiment_format_x(const CsExperiment *experiment, guint64 x)
 {
   if (experiment->x_bytes)
     return cs_format_bytes((double)x * experiment->x_bytes);
-  return cs_param_format(&experiment->params[experiment->x_param], x);
+  return cs_param_show(&experiment->params[experiment->x_param], x);
 }
 
 void
@@ -142,8 +161,33 @@ cs_explanation_add(CsExplanation *explanation, const char *format, ...)
 }
 
 void
+cs_explanation_lead(CsExplanation *explanation, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start(arguments, format);
+  g_free(explanation->headline);
+  explanation->headline = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+}
+
+void
+cs_explanation_advise(CsExplanation *explanation, const char *format, ...)
+{
+  g_autofree char *before = explanation->advice;
+  va_list arguments;
+
+  va_start(arguments, format);
+  g_autofree char *sentence = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  explanation->advice = before ? g_strjoin(" ", before, sentence, NULL) : g_strdup(sentence);
+}
+
+void
 cs_explanation_free(CsExplanation *explanation)
 {
+  g_free(explanation->headline);
+  g_free(explanation->advice);
   g_ptr_array_unref(explanation->paragraphs);
   g_clear_pointer(&explanation->table, cs_table_free);
   g_free(explanation);

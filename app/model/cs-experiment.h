@@ -9,7 +9,7 @@
 #include "cs-table.h"
 
 #define CS_MAX_SERIES 8
-#define CS_MAX_PANELS 4
+#define CS_MAX_PANELS 5
 #define CS_MAX_READOUTS 4
 
 /* Sets of series and of parameters are masks of their indices. */
@@ -69,12 +69,16 @@ typedef enum {
   CS_CHART_CURVES, /* along the x parameter */
   CS_CHART_BARS,   /* one for each series, at the current values */
   CS_CHART_PHASES, /* the parts of one series end to end, at the current values */
+  CS_CHART_SPLITS, /* one series at the presets of x, each as overhead and moving bytes */
 } CsChart;
 
 typedef enum {
   CS_GUIDE_LINK_PEAK = 1 << 0,
   CS_GUIDE_MEMORY_PEAK = 1 << 1,
   CS_GUIDE_L2 = 1 << 2,
+  /* From the overhead model of the panel's first series. */
+  CS_GUIDE_FLOOR = 1 << 3,
+  CS_GUIDE_HALF_SPEED = 1 << 4,
 } CsGuides;
 
 typedef struct {
@@ -91,12 +95,24 @@ typedef struct {
   const char *label;
   guint series;
   CsQuantity quantity;
+  guint others;      /* the series that it lists in small type. Each series is on one readout */
+  gboolean is_split; /* into overhead and moving bytes */
 } CsReadoutSpec;
+
+/* A small picture of the order in which work reaches the cells of a square array. */
+#define CS_ORDER_SIDE 4
+
+typedef struct {
+  const char *label;
+  gboolean is_transposed; /* down the columns */
+} CsOrder;
 
 typedef struct {
   GPtrArray *paragraphs;
   CsTable *table;    /* may be NULL */
-  guint best_series; /* where the experiment compares remedies, the one to try first */
+  char *headline;    /* the answer, with one figure; NULL until there is one */
+  char *advice;      /* what to do about it; may be NULL */
+  guint best_series; /* the one whose code to try first */
 } CsExplanation;
 
 typedef struct CsReading CsReading;
@@ -105,10 +121,14 @@ typedef struct {
   const char *id;
   const char *title;
   const char *question;
+  const char *terms;             /* what the names of its series mean */
   CsParam params[CS_MAX_PARAMS]; /* the first is N */
   CsSeries series[CS_MAX_SERIES];
   CsPanelSpec panels[CS_MAX_PANELS];
   CsReadoutSpec readouts[CS_MAX_READOUTS];
+  /* The panels of the whole figure, counted from 1, unless that is all of them in order. */
+  guint shown_panels[CS_MAX_PANELS];
+  CsOrder orders[2]; /* optional */
 
   guint fitted;   /* the series that the overhead model describes */
   guint baseline; /* the series that ratios compare with */
@@ -128,6 +148,10 @@ guint cs_experiment_count_params(const CsExperiment *experiment);
 guint cs_experiment_count_series(const CsExperiment *experiment);
 guint cs_experiment_count_panels(const CsExperiment *experiment);
 CsValues cs_experiment_initial_values(const CsExperiment *experiment);
+/* Those that the window opens with. */
+CsValues cs_experiment_opening_values(const CsExperiment *experiment);
+/* The number of the panel in this place of the whole figure, or 0 past the last. */
+guint cs_experiment_panel_at(const CsExperiment *experiment, guint place);
 CsCase cs_experiment_make_case(const CsExperiment *experiment, guint series,
                                const CsValues *values);
 
@@ -157,6 +181,9 @@ double cs_experiment_position(const CsExperiment *experiment, guint64 x);
 char *cs_experiment_format_x(const CsExperiment *experiment, guint64 x);
 
 void cs_explanation_add(CsExplanation *explanation, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void cs_explanation_lead(CsExplanation *explanation, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Adds a sentence to the advice. */
+void cs_explanation_advise(CsExplanation *explanation, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void cs_explanation_free(CsExplanation *explanation);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CsExplanation, cs_explanation_free)

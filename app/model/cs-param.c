@@ -141,6 +141,12 @@ cs_param_format(const CsParam *param, guint64 value)
 }
 
 char *
+cs_param_show(const CsParam *param, guint64 value)
+{
+  return param->element_bytes ? cs_format_count(value) : cs_param_format(param, value);
+}
+
+char *
 cs_param_format_range(const CsParam *param)
 {
   g_autoptr(CsTexts) t = cs_texts_new();

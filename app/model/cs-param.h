@@ -23,6 +23,7 @@ typedef struct {
   const char *label;
   const char *help;
   guint64 initial;
+  guint64 opening;         /* in the window, where that differs from the command line; or 0 */
   const CsChoice *choices; /* ended by an empty entry; NULL for a number */
 
   /* The rest is for numbers. */
@@ -59,6 +60,8 @@ GArray *cs_param_parse_list(const CsParam *param, const char *text, GError **err
 
 /* What cs_param_parse() reads back. */
 char *cs_param_format(const CsParam *param, guint64 value);
+/* For reading: "16,384", which a size beside it cannot be taken for. */
+char *cs_param_show(const CsParam *param, guint64 value);
 /* "32 to 1024", or "per-call, queued". */
 char *cs_param_format_range(const CsParam *param);
 

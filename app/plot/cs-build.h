@@ -22,6 +22,9 @@ void cs_build_curves(CsBuild *build, guint series_mask);
 void cs_build_overlays(CsBuild *build);
 void cs_build_bars(CsBuild *build);
 
+/* cs-figure-guides.c. The reading has a provenance. */
+void cs_build_guides(CsBuild *build);
+
 /* cs-figure-words.c */
 
 /* Makes the subtitle and completes the curves' labels, so that each says how it was measured. */

@@ -72,6 +72,30 @@ add_phase_bars(CsBuild *build, const CsCurve *curve)
   }
 }
 
+static void
+add_split_bars(CsBuild *build, const CsCurve *curve)
+{
+  const CsReading *reading = build->reading;
+  const CsParam *param = &build->experiment->params[build->experiment->x_param];
+  CsFit fit = {0};
+  gboolean has_fit = cs_reading_fit(reading, curve->series, &fit);
+
+  for (guint i = 0; i < CS_MAX_PRESETS && param->presets[i]; i++) {
+    const CsPoint *point = cs_reading_point_at(reading, curve->series, param->presets[i]);
+    g_autofree char *x = cs_param_show(param, param->presets[i]);
+    CsBar bar = {cs_keep(build->texts, g_strdup_printf("%s = %s", _(param->label), x)), CS_NO_VALUE,
+                 curve->style};
+
+    if (cs_point_has_value(point) && !curve->is_hidden) {
+      bar.end = point->seconds.median;
+      bar.split = has_fit ? cs_overhead_share(&fit, point) * bar.end : 0;
+      bar.text = cs_keep(build->texts, cs_format_rate((double)point->key.bytes / bar.end));
+      cs_axis_include(build->values, bar.end);
+    }
+    build->panel->bars[build->panel->n_bars++] = bar;
+  }
+}
+
 void
 cs_build_bars(CsBuild *build)
 {
@@ -79,6 +103,8 @@ cs_build_bars(CsBuild *build)
 
   if (build->spec->chart == CS_CHART_PHASES)
     add_phase_bars(build, &panel->curves[0]);
+  else if (build->spec->chart == CS_CHART_SPLITS)
+    add_split_bars(build, &panel->curves[0]);
   else if (build->spec->chart == CS_CHART_BARS && !add_reference_bars(build))
     for (guint i = 0; i < panel->n_curves; i++)
       add_series_bar(build, &panel->curves[i]);

@@ -61,13 +61,15 @@ static void
 add_dot(CsBuild *build, const CsReading *reading, CsCurve *curve, double x, const CsPoint *point,
         const CsPoint *baseline)
 {
-  if (!point || point->is_absent || curve->is_hidden)
+  if (!point || point->is_absent)
     return;
 
   CsDot dot = {x, .samples = point->samples, .seconds = point->seconds.median,
                .weight = cs_point_total_seconds(point)};
   dot.is_gap = !quantify(build, reading, curve->series, point, baseline, &dot.y);
-  if (dot.is_gap && cs_point_has_value(point))
+  if (curve->is_hidden && !dot.is_gap)
+    curve->hidden_end = dot.y.median;
+  if (curve->is_hidden || (dot.is_gap && cs_point_has_value(point)))
     return;
   dot.is_ringed = !dot.is_gap && baseline && build->spec->is_linear && dot.y.median > 1 &&
                   curve->style.reference == 0 && cs_points_differ(point, baseline);
@@ -109,7 +111,7 @@ cs_build_curves(CsBuild *build, guint series_mask)
     *curve = make_curve(build, series);
     for (guint i = 0; has_curves(build) && i < xs->len; i++)
       add_own_dot(build, curve, cs_numbers_at(xs, i));
-    if (!has_curves(build))
+    if (!has_curves(build) && build->spec->chart != CS_CHART_SPLITS)
       add_own_dot(build, curve, current_x(build));
   }
 }
@@ -306,7 +308,7 @@ cs_build_overlays(CsBuild *build)
   const CsReference *lead = cs_reading_find_lead(build->reading);
   const CsPanel *panel = build->panel;
 
-  if (build->spec->chart == CS_CHART_PHASES)
+  if (build->spec->chart >= CS_CHART_PHASES)
     return;
   if (lead)
     add_lead(build, lead);

@@ -53,7 +53,8 @@ name_setting(CsBuild *build, guint param)
   guint users = 0;
   guint n_users = 0;
 
-  if (!qualify || (param == build->experiment->x_param && build->spec->chart == CS_CHART_CURVES))
+  if (!qualify || (param == build->experiment->x_param && (build->spec->chart == CS_CHART_CURVES ||
+                                                           build->spec->chart == CS_CHART_SPLITS)))
     return;
   for (guint i = 0; i < panel->n_curves; i++) {
     if (cs_experiment_series_uses(build->experiment, panel->curves[i].series, param)) {
@@ -78,6 +79,8 @@ cs_build_name_curves(CsBuild *build)
   name_timings(build);
   for (guint i = 0; i < cs_experiment_count_params(build->experiment); i++)
     name_setting(build, i);
+  if (build->spec->chart == CS_CHART_SPLITS)
+    cs_build_append(build, &build->panel->subtitle, " · ", _("grey is overhead"));
   if (build->spec->quantity == CS_QUANTITY_RATIO)
     cs_build_append(build, &build->panel->subtitle, " · ",
                     build->spec->is_linear ? _("ringed where faster by more than the noise")

@@ -1,4 +1,4 @@
-/* Puts a figure together: its panels, their axes and their guides. */
+/* Puts a figure together: its panels and their axes. */
 #include "cs-figure.h"
 
 #include "cs-build.h"
@@ -52,64 +52,6 @@ label_value_axis(CsBuild *build)
 }
 
 static void
-add_level(CsBuild *build, const char *name, double bytes_per_second, gboolean is_each_way)
-{
-  g_autofree char *rate = cs_format_round_rate(bytes_per_second);
-
-  build->panel->level = (CsGuide){
-      cs_keep(build->texts,
-              g_strdup_printf(is_each_way ? _("%s: %s each way") : _("%s: %s"), name, rate)),
-      bytes_per_second};
-  cs_axis_include(build->values, bytes_per_second);
-}
-
-/* It ends at the largest x at which all that the series reads and writes still fits. */
-static void
-add_l2_region(CsBuild *build, guint series, guint64 l2_bytes)
-{
-  const CsExperiment *experiment = build->experiment;
-  CsValues values = build->reading->values;
-  guint64 fits = 0;
-
-  for (guint64 bit = (guint64)1 << 28; bit > 0; bit /= 2) {
-    values.of[experiment->x_param] = fits + bit;
-    if (cs_experiment_make_case(experiment, series, &values).bytes_moved <= l2_bytes)
-      fits += bit;
-  }
-  build->panel->region =
-      (CsGuide){_("Shaded: fits in L2"), cs_experiment_position(experiment, fits)};
-  if (experiment->x_bytes) {
-    g_autofree char *size = cs_format_bytes(build->panel->region.value);
-
-    build->panel->region.label =
-        cs_keep(build->texts, g_strdup_printf(_("Shaded: fits in L2, up to %s"), size));
-  }
-}
-
-static void
-add_guides(CsBuild *build, const CsDeviceInfo *device)
-{
-  g_autofree char *link = cs_device_describe_link(device);
-  double peak = (double)device->memory_peak_bytes_per_second;
-  guint series = build->panel->curves[0].series;
-  CsGuides guides = build->spec->guides;
-
-  if (guides & CS_GUIDE_LINK_PEAK && link)
-    add_level(build, link, cs_device_link_bytes_per_second(device), TRUE);
-  /* A copy counted once reads and writes each byte, so it can reach half of the memory's peak. */
-  if (guides & CS_GUIDE_MEMORY_PEAK && peak > 0)
-    add_level(build, _("Memory peak"),
-              cs_reading_counts_traffic(build->reading, series) ? peak : peak / 2, FALSE);
-  if (guides & CS_GUIDE_L2 && device->l2_bytes > 0)
-    add_l2_region(build, series, device->l2_bytes);
-
-  if (build->values->unit == CS_UNIT_RATIO)
-    build->panel->level = (CsGuide){"", 1};
-  if (build->values->unit == CS_UNIT_RATIO || build->values->unit == CS_UNIT_SHARE)
-    cs_axis_include(build->values, 1);
-}
-
-static void
 apply_view(CsAxis *axis, const CsAxisView *view)
 {
   axis->is_log ^= view->is_flipped;
@@ -148,7 +90,7 @@ build_panel(CsBuild *build, guint series_mask)
   cs_build_overlays(build);
   cs_build_bars(build);
   if (reading->provenance)
-    add_guides(build, &reading->provenance->device);
+    cs_build_guides(build);
   apply_view(&panel->x, &build->view->panels[panel->index].x);
   apply_view(&panel->y, &build->view->panels[panel->index].y);
   label_value_axis(build);
@@ -164,15 +106,20 @@ make_figure(const CsReading *reading, const CsView *view, guint dropped)
 
   figure->experiment = experiment;
   figure->texts = cs_texts_new();
-  for (guint i = 0; i < cs_experiment_count_panels(experiment); i++) {
-    const CsPanelSpec *spec = &experiment->panels[i];
+  for (guint place = 0; place < (view->only_panel ? 1 : CS_MAX_PANELS); place++) {
+    guint number = view->only_panel ? view->only_panel : cs_experiment_panel_at(experiment, place);
+
+    if (number == 0)
+      break;
+
+    const CsPanelSpec *spec = &experiment->panels[number - 1];
     CsPanel *panel = &figure->panels[figure->n_panels];
     guint series = spec->series & ~dropped;
 
-    if (series == 0 || (view->only_panel > 0 && view->only_panel != i + 1))
+    if (series == 0)
       continue;
     figure->n_panels++;
-    panel->index = i;
+    panel->index = number - 1;
     /* A series looks the same in every panel, so it needs naming only once. */
     panel->has_legend = spec->chart == CS_CHART_CURVES && (series & ~in_legends) != 0;
     in_legends |= panel->has_legend ? series : 0;

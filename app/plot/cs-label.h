@@ -17,7 +17,7 @@ typedef enum {
   CS_TEXT_BODY, /* this and those after it are small */
   CS_TEXT_MUTED,
   CS_TEXT_STRUCK,  /* muted and struck through */
-  CS_TEXT_ON_PLOT, /* muted, with lines that cross it faded out */
+  CS_TEXT_ON_PLOT, /* muted, and the grid and the marker leave it a gap */
 } CsTextRole;
 
 typedef struct {

@@ -1,11 +1,15 @@
 #include "cs-layout-axes.h"
 
+#include "cs-layout-guides.h"
+#include "cs-layout-names.h"
+
 #include <math.h>
 
 /* In lines of small text. */
-#define MIN_PLOT_HEIGHT 7.5
+#define MIN_PLOT_HEIGHT 6.5
+#define RIGHT_MARGIN 1.6
 #define X_AXIS_HEIGHT 2.6 /* its ticks and its name */
-#define Y_TICK_SPACING 1.7
+#define Y_TICK_SPACING 1.5
 #define X_TICK_SPACING 2.5
 #define BAR_SPACING 0.25
 #define MIN_FIGURE_WIDTH 3.5
@@ -119,42 +123,18 @@ place_y_axis(CsLayout *layout, CsPanelLayout *out)
   return round(right + 1.5 * gap);
 }
 
-/* Returns where the label ends, or `top` if the plot has no room for it. */
-static double
-place_on_plot(CsLayout *layout, const CsRect *plot, const char *text, double top)
-{
-  double gap = CS_GAP * layout->line;
-  CsLabel label = make_label(layout, text, CS_TEXT_ON_PLOT);
-
-  if (top < plot->y || top + label.box.height > plot->y + plot->height ||
-      gap + label.box.width > plot->width) {
-    cs_label_clear(&label);
-    return top;
-  }
-  return top + cs_layout_place(layout, label, plot->x + gap, top, 0, 0).height;
-}
-
-/* Curves rise to the right, so the guides' labels are out of their way at the left. */
 static void
-place_guides(CsLayout *layout, const CsPanelLayout *out)
+place_marker(CsLayout *layout, const CsPanelLayout *out)
 {
-  const CsPanel *panel = out->panel;
+  const CsGuide *marker = &out->panel->marker;
   const CsRect *plot = &out->plot;
   double gap = CS_GAP * layout->line;
-  double top = plot->y;
+  double overhang = out->names_width > 0 ? gap : RIGHT_MARGIN * layout->line;
 
-  if (panel->marker.label && cs_scale_contains(&out->x, panel->marker.value))
-    place_centred(layout, make_label(layout, panel->marker.label, CS_TEXT_BODY),
-                  &(CsRect){plot->x - gap, 0, out->frame.x + out->frame.width - plot->x + gap},
-                  cs_scale_to_pixel(&out->x, panel->marker.value), plot->y, 1);
-  if (panel->level.label && *panel->level.label && cs_scale_contains(&out->y, panel->level.value)) {
-    double y = floor(cs_scale_to_pixel(&out->y, panel->level.value));
-    double above = y - 1 - layout->line;
-
-    top = place_on_plot(layout, plot, panel->level.label, above >= plot->y ? above : y + 2);
-  }
-  if (panel->region.label && panel->region.value > out->x.min)
-    place_on_plot(layout, plot, panel->region.label, ceil(top + gap / 2));
+  if (marker->label && cs_scale_contains(&out->x, marker->value))
+    place_centred(layout, make_label(layout, marker->label, CS_TEXT_BODY),
+                  &(CsRect){plot->x - gap, 0, gap + plot->width + overhang},
+                  cs_scale_to_pixel(&out->x, marker->value), plot->y, 1);
 }
 
 static void
@@ -166,10 +146,12 @@ place_curves(CsLayout *layout, CsPanelLayout *out, double top, double bottom)
   plot->y = ceil(top + layout->line);
   plot->height = bottom - plot->y;
   plot->x = place_y_axis(layout, out);
-  plot->width =
-      MAX(floor(out->frame.x + out->frame.width - 1.6 * layout->line - plot->x), layout->line);
+  double margin = MAX(RIGHT_MARGIN * layout->line, out->names_width);
+  plot->width = MAX(floor(out->frame.x + out->frame.width - margin - plot->x), layout->line);
   place_x_axis(layout, out);
-  place_guides(layout, out);
+  place_marker(layout, out);
+  cs_layout_place_names(layout, out);
+  cs_layout_place_guides(layout, out);
 }
 
 /* Bars */
@@ -216,7 +198,8 @@ cs_layout_min_body_height(const CsLayout *layout, const CsPanelLayout *at)
   double tallest = 0;
 
   if (at->panel->n_bars == 0)
-    return (1 + MIN_PLOT_HEIGHT + X_AXIS_HEIGHT) * layout->line;
+    return MAX((1 + MIN_PLOT_HEIGHT) * layout->line, at->names_height - layout->line / 2 + 3) +
+           X_AXIS_HEIGHT * layout->line;
 
   for (guint i = 0; i < at->panel->n_bars; i++) {
     CsLabel label = make_bar_label(layout, at, i);

@@ -2,14 +2,14 @@
 #include "cs-layout.h"
 
 #include "cs-layout-axes.h"
+#include "cs-layout-names.h"
 
 #include <math.h>
 
 /* In lines of small text. */
 #define MARGIN 0.5
 #define PANEL_GAP 1.0
-#define KEY_WIDTH 1.5
-#define MIN_WIDTH_FOR_PAIRS 40
+#define MIN_WIDTH_FOR_PAIRS 42
 
 /* Of the height that is left over, a row with curves gets 1. */
 #define BARS_WEIGHT 0.5
@@ -47,22 +47,16 @@ static void
 place_key(CsLayout *layout, CsPanelLayout *out, const CsCurve *curve, Flow *flow)
 {
   const CsRect *frame = &out->frame;
-  double indent = (KEY_WIDTH + CS_GAP) * layout->line;
-  CsLabel label =
-      cs_label_make(layout->context, curve->label, curve->is_hidden ? CS_TEXT_STRUCK : CS_TEXT_BODY,
-                    frame->width - indent - 1);
+  CsLabel name = cs_layout_make_name(layout, curve, frame->width);
 
-  if (flow->left > 0 && flow->left + indent + label.box.width >= frame->width)
+  if (flow->left > 0 &&
+      flow->left + (CS_KEY_WIDTH + CS_GAP) * layout->line + name.box.width >= frame->width)
     *flow = (Flow){0, flow->bottom, flow->bottom};
 
-  double x = frame->x + flow->left;
-  CsRect box = cs_layout_place(layout, label, x + indent, flow->top, 0, 0);
-  CsKey key = {curve,
-               {x, box.y, KEY_WIDTH * layout->line, layout->line},
-               {x, box.y, indent + box.width, box.height}};
+  CsKey key = cs_layout_place_key(layout, curve, name, frame->x + flow->left, flow->top);
   g_array_append_val(out->keys, key);
   flow->left += key.box.width + 2.5 * CS_GAP * layout->line;
-  flow->bottom = MAX(flow->bottom, box.y + box.height);
+  flow->bottom = MAX(flow->bottom, key.box.y + key.box.height);
 }
 
 /* Returns its height. */
@@ -73,7 +67,8 @@ place_heading(CsLayout *layout, CsPanelLayout *out)
   double title_height = place_title(layout, out);
   Flow flow = {0, title_height + CS_GAP * layout->line / 2, title_height};
 
-  for (guint i = 0; panel->has_legend && i < panel->n_curves; i++)
+  cs_layout_measure_names(layout, out);
+  for (guint i = 0; panel->has_legend && out->names_width == 0 && i < panel->n_curves; i++)
     place_key(layout, out, &panel->curves[i], &flow);
   for (guint i = 0; i < panel->keys->len; i++)
     place_key(layout, out, &g_array_index(panel->keys, CsCurve, i), &flow);
@@ -133,6 +128,18 @@ finish_row(CsLayout *layout, const Row *row, double top)
   }
 }
 
+/* Plots above each other end at the same x. */
+static void
+align_plots(CsLayout *layout)
+{
+  CsPanelLayout *end = layout->panels + layout->n_panels;
+
+  for (CsPanelLayout *a = layout->panels; a < end; a++)
+    for (const CsPanelLayout *b = layout->panels; b < end; b++)
+      if (a->names_width > 0 && a->frame.x == b->frame.x && a->frame.width == b->frame.width)
+        a->names_width = MAX(a->names_width, b->names_width);
+}
+
 static CsLayout *
 make_empty(const CsFigure *figure, PangoContext *context, double width)
 {
@@ -174,6 +181,7 @@ cs_layout_new(const CsFigure *figure, PangoContext *context, double width, doubl
     weights += rows[n_rows].weight;
   }
 
+  align_plots(layout);
   layout->height = MAX(height, layout->min_height);
   for (Row *row = rows; row < rows + n_rows; row++) {
     row->body_height += floor((layout->height - layout->min_height) * row->weight / weights);

@@ -21,7 +21,7 @@ cs_layout_hit(const CsLayout *layout, double x, double y)
     }
     if (y > at->plot.y + at->plot.height)
       hit.axes = CS_AXIS_X;
-    else if (y >= at->plot.y)
+    else if (y >= at->plot.y && x <= at->plot.x + at->plot.width + layout->line / 2)
       hit.axes = x < at->plot.x - layout->line / 4 ? CS_AXIS_Y : CS_AXIS_BOTH;
     return hit;
   }

@@ -42,8 +42,46 @@ paint_guides(const CsBrush *brush, const CsPanelLayout *at)
                 brush->theme->text);
 }
 
+/* Whatever is drawn next leaves out the labels on the plots. */
 static void
-paint_backdrop(const CsBrush *brush, const CsPanelLayout *at)
+clip_out_labels(cairo_t *cr, const CsLayout *layout)
+{
+  cairo_rectangle(cr, 0, 0, ceil(layout->width), ceil(layout->height));
+  for (guint i = 0; i < layout->labels->len; i++) {
+    const CsLabel *label = &g_array_index(layout->labels, CsLabel, i);
+
+    if (label->role == CS_TEXT_ON_PLOT)
+      cairo_rectangle(cr, label->box.x - 1, label->box.y, label->box.width + 2, label->box.height);
+  }
+  cairo_set_fill_rule(cr, CAIRO_FILL_RULE_EVEN_ODD);
+  cairo_clip(cr);
+}
+
+static void
+paint_spot(const CsBrush *brush, const CsPanelLayout *at)
+{
+  const CsRect *label = &at->spot_label;
+
+  if (label->width == 0)
+    return;
+
+  double x = cs_scale_to_pixel(&at->x, at->panel->spot.value);
+  double y = cs_scale_to_pixel(&at->y, at->panel->spot_y);
+  double gap = 3 * brush->unit;
+  cairo_move_to(brush->cr, CLAMP(x, label->x - gap, label->x + label->width + gap),
+                x > label->x && x < label->x + label->width
+                    ? CLAMP(y, label->y, label->y + label->height)
+                    : label->y + label->height / 2);
+  cairo_line_to(brush->cr, x, y);
+  cs_brush_stroke(brush, brush->theme->muted_text, 1, 1, 0);
+  cairo_arc(brush->cr, x, y, CURRENT_RADIUS * brush->unit, 0, 2 * G_PI);
+  cs_brush_set_colour(brush, brush->theme->background, 1);
+  cairo_fill_preserve(brush->cr);
+  cs_brush_stroke(brush, brush->theme->text, 1, 1.5, 0);
+}
+
+static void
+paint_backdrop(const CsBrush *brush, const CsLayout *layout, const CsPanelLayout *at)
 {
   const CsTheme *theme = brush->theme;
   const CsRect *plot = &at->plot;
@@ -55,6 +93,16 @@ paint_backdrop(const CsBrush *brush, const CsPanelLayout *at)
                        (CsRect){plot->x, plot->y, CLAMP(width, 0, plot->width), plot->height},
                        theme->muted_text, 0.07);
   }
+  if (at->panel->floor.label) {
+    double top =
+        CLAMP(round(cs_scale_to_pixel(&at->y, at->panel->floor.value)), at->y.end, at->y.start);
+
+    cs_brush_fill_rect(brush, (CsRect){plot->x, top, plot->width, at->y.start - top},
+                       theme->muted_text, 0.14);
+  }
+
+  cairo_save(brush->cr);
+  clip_out_labels(brush->cr, layout);
   for (guint i = 0; i < at->x.n_ticks; i++)
     fill_column(brush, plot, cs_scale_to_pixel(&at->x, at->x.ticks[i]), theme->grid);
   for (guint i = 0; i < at->y.n_ticks; i++)
@@ -62,6 +110,7 @@ paint_backdrop(const CsBrush *brush, const CsPanelLayout *at)
   fill_row(brush, plot, plot->y + plot->height, theme->axis);
   if (at->panel->n_bars == 0)
     paint_guides(brush, at);
+  cairo_restore(brush->cr);
 }
 
 /* Curves */
@@ -208,6 +257,7 @@ paint_curves(const CsBrush *brush, const CsPanelLayout *at)
   for (guint i = at->panel->n_curves; i > 0; i--)
     paint_curve(brush, at, &at->panel->curves[i - 1]);
   paint_overlays(brush, at, TRUE);
+  paint_spot(brush, at);
 }
 
 /* Bars */
@@ -232,6 +282,12 @@ paint_bar(const CsBrush *brush, const CsPanelLayout *at, guint index)
 
   cs_brush_fill_rect(brush, box, brush->theme->background, 1);
   cs_brush_fill_rect(brush, box, colour, bar->style.is_dashed ? 0.25 : 1);
+  if (bar->split > 0) {
+    CsRect overhead = {box.x, box.y, round(bar_pixel(at, bar->split)) - start, height};
+
+    cs_brush_fill_rect(brush, overhead, brush->theme->background, 1);
+    cs_brush_fill_rect(brush, overhead, brush->theme->muted_text, CS_OVERHEAD_ALPHA);
+  }
   if (bar->style.is_dashed) {
     cairo_rectangle(brush->cr, box.x + 0.5, box.y + 0.5, box.width - 1, box.height - 1);
     cs_brush_stroke(brush, colour, 1, 1, 4);
@@ -290,7 +346,7 @@ cs_paint(cairo_t *cr, const CsLayout *layout, const CsTheme *theme)
   cs_brush_fill_rect(&brush, (CsRect){0, 0, layout->width, layout->height}, theme->background, 1);
 
   for (guint i = 0; i < layout->n_panels; i++)
-    paint_backdrop(&brush, &layout->panels[i]);
+    paint_backdrop(&brush, layout, &layout->panels[i]);
   for (guint i = 0; i < layout->labels->len; i++)
     cs_brush_label(&brush, &g_array_index(layout->labels, CsLabel, i));
   for (const CsPanelLayout *at = layout->panels; at < layout->panels + layout->n_panels; at++) {

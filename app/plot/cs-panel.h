@@ -53,6 +53,7 @@ typedef struct {
   GArray *dots; /* of CsDot, ascending in x; none while it is hidden */
   guint series;
   gboolean is_hidden;
+  double hidden_end; /* the y at which it would end, so that its name stays there; or 0 */
 } CsCurve;
 
 typedef struct {
@@ -61,6 +62,7 @@ typedef struct {
   CsStyle style;
   double start; /* 0 for the axis' beginning */
   double end;   /* 0 while there is no figure */
+  double split; /* up to here it is overhead, and grey; or 0 */
 } CsBar;
 
 /* A labelled value on an axis; absent while `label` is NULL. */
@@ -85,7 +87,10 @@ typedef struct {
   CsGuide marker; /* a line at the current x */
   CsGuide level;  /* a line at some y, such as a peak */
   CsGuide region; /* shading up to some x */
-  gboolean has_legend;
+  CsGuide floor;  /* shading up to some y */
+  CsGuide spot;   /* a ring at some x and `spot_y` */
+  double spot_y;
+  gboolean has_legend; /* wherever the curves' names have no room at their ends */
   gboolean is_wide;
 } CsPanel;
 

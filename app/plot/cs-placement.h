@@ -7,6 +7,9 @@
 /* Between things that belong together, in lines of small text. */
 #define CS_GAP 0.35
 
+/* Of a curve's sample in a legend. */
+#define CS_KEY_WIDTH 1.5
+
 /* One entry of a legend. */
 typedef struct {
   const CsCurve *curve;
@@ -19,8 +22,11 @@ typedef struct {
   CsRect frame; /* all of it */
   CsRect plot;  /* inside the axes */
   CsScale x;
-  CsScale y;    /* unused in a panel of bars, whose rows share the plot evenly */
-  GArray *keys; /* of CsKey: those of the panel's own curves come first */
+  CsScale y;          /* unused in a panel of bars, whose rows share the plot evenly */
+  GArray *keys;       /* of CsKey: those of the panel's own curves come first */
+  double names_width; /* of the names at the ends of the curves; 0 where they have no room */
+  double names_height;
+  CsRect spot_label; /* without a width where the spot is not shown */
 } CsPanelLayout;
 
 typedef struct {
@@ -37,6 +43,12 @@ typedef struct {
 /* Adds the label, anchored as in cs_label_anchor(), and returns its box. */
 CsRect cs_layout_place(CsLayout *layout, CsLabel label, double x, double y, double across,
                        double down);
+
+/* A curve's name, which wraps so that it fits in `width` together with its sample. */
+CsLabel cs_layout_make_name(const CsLayout *layout, const CsCurve *curve, double width);
+
+/* Places a sample and then the name, with their top left corner at x and y. */
+CsKey cs_layout_place_key(CsLayout *layout, const CsCurve *curve, CsLabel name, double x, double y);
 
 /* The strip of the plot that a bar has to itself. */
 CsRect cs_layout_bar_row(const CsPanelLayout *at, guint bar);

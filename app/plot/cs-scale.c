@@ -192,13 +192,9 @@ cs_scale_contains(const CsScale *scale, double value)
 static char *
 format_count(const CsScale *scale, guint64 count)
 {
-  g_autofree char *digits = cs_format_count(count);
-  g_autofree char *brief = cs_format_short_count(count);
-
   /* Sides and block sizes are known by their digits. */
-  if (scale->max <= MAX_PLAIN_COUNT || count < 1024)
-    return g_strdup_printf("%u", (guint)count);
-  return count % 1024 == 0 ? g_steal_pointer(&brief) : g_steal_pointer(&digits);
+  return scale->max <= MAX_PLAIN_COUNT ? g_strdup_printf("%u", (guint)count)
+                                       : cs_format_count(count);
 }
 
 char *

@@ -14,3 +14,6 @@ typedef struct {
 } CsTheme;
 
 CsTheme cs_theme_get(gboolean is_dark, gboolean is_high_contrast);
+
+/* Overhead is drawn in the colour of muted text, with this opacity. */
+#define CS_OVERHEAD_ALPHA 0.4

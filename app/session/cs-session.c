@@ -43,7 +43,7 @@ read_setup(CsSession *self, const CsSetup *setup)
                      setup->left_out};
 }
 
-/* The current ones, those that it was left with, or its initial ones. */
+/* The current ones, those that it was left with, or those that it opens with. */
 static CsValues
 values_of(CsSession *self, const CsExperiment *experiment)
 {
@@ -51,7 +51,7 @@ values_of(CsSession *self, const CsExperiment *experiment)
 
   if (experiment == self->setup.experiment)
     return self->setup.values;
-  return kept ? *kept : cs_experiment_initial_values(experiment);
+  return kept ? *kept : cs_experiment_opening_values(experiment);
 }
 
 static void

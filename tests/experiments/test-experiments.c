@@ -78,6 +78,14 @@ test_descriptor(gconstpointer data)
     in_panels |= experiment->panels[i].series;
   g_assert_cmphex(in_panels, ==, CS_BIT(n_series) - 1);
 
+  guint in_readouts = 0;
+  for (const CsReadoutSpec *spec = experiment->readouts;
+       spec < experiment->readouts + CS_MAX_READOUTS && spec->label; spec++) {
+    g_assert_cmphex(in_readouts & (CS_BIT(spec->series) | spec->others), ==, 0);
+    in_readouts |= CS_BIT(spec->series) | spec->others;
+  }
+  g_assert_cmphex(in_readouts, ==, in_panels);
+
   /* The hue gives the marker its shape, so these differ in greyscale too. */
   for (guint a = 0; a < n_series; a++)
     for (guint b = 0; b < a; b++)
@@ -111,13 +119,13 @@ test_any_points_missing(gconstpointer data)
     }
 
     g_autoptr(CsExplanation) explanation = cs_reading_explain(&bench->reading);
-    for (guint i = 0; i < explanation->paragraphs->len; i++)
-      g_assert_false(g_regex_match_simple("\\b(nan|inf)\\b|\\(null\\)| " CS_NO_VALUE,
-                                          explanation->paragraphs->pdata[i], 0, 0));
+    g_autofree char *text = bench_explain(bench);
+    g_assert_false(g_regex_match_simple("\\b(nan|inf)\\b|\\(null\\)| " CS_NO_VALUE, text, 0, 0));
     if (present == 0)
-      g_assert_cmpuint(explanation->paragraphs->len, ==, 0);
+      g_assert_cmpstr(text, ==, "");
     if (present == CS_BIT(n_series) - 1)
-      g_assert_cmpuint(explanation->paragraphs->len, >=, 2);
+      g_assert_true(explanation->headline && explanation->advice &&
+                    explanation->paragraphs->len > 0);
   }
 }
 
@@ -128,14 +136,19 @@ test_transfer(void)
 
   put_curve(bench, "h2d-pinned", 8e-6, 50e9);
   assert_says(bench, "costs about 8.00 µs");
-  assert_says(bench, "level off at 50.0 GB/s. Copies of 391 KiB");
-  assert_says(bench, "At 4 MiB this overhead is 9%");
+  assert_says(bench, "level off at 50.0 GB/s, the plateau. Copies of 391 KiB");
+  assert_says(bench, "At 4 MiB, 9% of a copy to the device is fixed overhead|");
+  assert_does_not_say(bench, "fewer and larger");
   assert_does_not_say(bench, "rough");
 
   /* The share is that of the time on the card. */
   put(bench, "h2d-pinned", 160e-6);
-  assert_says(bench, "At 4 MiB this overhead is 5%");
-  assert_text(cs_remark_overhead(&bench->reading, 0), "5% overhead");
+  assert_says(bench, "At 4 MiB, 5% of a copy");
+
+  bench->reading.values.of[0] = 16 * CS_KI;
+  assert_says(bench, "At 64 KiB, 86% of a copy");
+  assert_says(bench,
+              "It gets 7.04 GB/s, and large copies get 50.0 GB/s. Below 391 KiB, send fewer");
 }
 
 static void
@@ -205,7 +218,9 @@ test_matrix_add_winner(void)
   assert_says(bench, "Kernel|20.0 µs|20%");
 
   put_curve(bench, "h2d", 10e-6, 10e9);
-  assert_says(bench, "Send small matrices together");
+  assert_says(bench, "At N = 200, 38% of a copy");
+  assert_says(bench,
+              "never changes, but every copy also pays 10.0 µs. Send small matrices together");
   bench->reading.values.of[0] = 4096;
   assert_says(bench, "Try pinned memory");
   assert_does_not_say(bench, "small matrices");
@@ -222,6 +237,7 @@ test_timing(void)
   cold->parts[0] = 15e-3;
   cold->parts[3] = 45e-3;
   assert_says(bench, "takes 800 µs or 60.0 ms");
+  assert_says(bench, "often cudaMalloc, pays 15.0 ms for the context");
   assert_says(bench, "“First launch”, with 75%");
   assert_says(bench, "4.00 µs around the launch alone is wrong");
   assert_says(bench, "An unverified timing proves little");
@@ -240,7 +256,16 @@ test_loop(void)
   assert_says(bench, "“CPU” is 2.87 times as fast as “Copy inside”");
   assert_says(bench, "“Overlapped” is 10.0 times as fast as “Copy inside”");
   assert_says(bench, "<<<64, 256>>>");
-  assert_says(bench, "Copy inside|45.4 ms|never|Overlapped|4.54 ms|16 Ki|");
+  assert_says(bench, "Copy inside|45.4 ms|never|Overlapped|4.54 ms|16384|");
+  assert_says(bench, "Use “Overlapped”: it runs at 3.48× the speed of the CPU.");
+
+  put(bench, "overlapped", 4);
+  put(bench, "copy-hoisted", 2.2695);
+  assert_says(bench, "The cudaMemcpy inside the loop takes 50% of its time|Moving it out makes the "
+                     "loop 2.00 times as fast. No GPU loop beats the CPU here: stay on the CPU.|");
+  bench_put(bench, series_named(bench->reading.experiment, "cpu"), CS_MI, 100);
+  bench_put(bench, series_named(bench->reading.experiment, "graph"), CS_MI, 10);
+  assert_says(bench, "stay on the CPU below N = 1048576.");
 }
 
 /* The published case: 400 MiB in 13 ms on a card with 140 GB/s. */
@@ -253,12 +278,16 @@ test_copy_kernel(void)
   put(bench, "scalar", 13e-3);
   assert_says(bench, "400 MiB|Bytes copied|419430400|÷ the time|13.0 ms|= counted once|32.3 GB/s|"
                      "× 2 = read + write|64.5 GB/s|÷ the peak of 140 GB/s|46%|");
-  assert_says(bench, "seems to reach 23% of the peak; it really reaches 46%");
+  assert_says(
+      bench,
+      "reaches 46% of the data sheet’s peak|Count reads plus writes, or it seems to reach 23%");
 
   put(bench, "tuned", 13.1e-3);
   assert_does_not_say(bench, "float4");
   put(bench, "tuned", 6.5e-3);
-  assert_says(bench, "“Tuned kernel” is 2.00 times as fast");
+  assert_says(bench, "as a float4, to get 129 GB/s");
+  put(bench, "scalar-transposed", 14.3e-3);
+  assert_says(bench, "“Simple kernel” is 10% faster than “Transposed grid”");
   bench_put(bench, series_named(bench->reading.experiment, "scalar"), 128, 10e-3);
   assert_says(bench, "best with 128 threads");
 
@@ -275,16 +304,19 @@ test_deinterlace(void)
 
   put(bench, "memcpy", traffic / 61.3e9);
   put(bench, "split2", traffic / 60.4e9);
-  assert_says(bench, "“2-way split” and “cudaMemcpy” tie");
+  assert_says(bench, "No: at 384 MiB, the best kernel ties with cudaMemcpy|");
   put(bench, "split3", traffic / 66.5e9);
-  assert_says(bench, "reaches 66.5 GB/s. “3-way split” is 1.08 times as fast as “cudaMemcpy”");
+  assert_says(bench, "Yes: at 384 MiB, a kernel beats cudaMemcpy by 8%|");
+  assert_says(bench, "reaches 66.5 GB/s. “3-way split” is 8% faster than “cudaMemcpy”");
   assert_says(bench, "2-way split|0|1|0|3-way split|1|0|0|");
 
   put(bench, "memcpy", traffic / 54.4e9);
   put(bench, "split2", 0);
   put(bench, "split3", traffic / 49.7e9);
-  assert_says(bench, "“cudaMemcpy” is 1.09 times as fast");
-  assert_says(bench, "costs 9% more");
+  assert_says(bench, "No: at 384 MiB, the best kernel is 9% slower|");
+  bench_put(bench, series_named(bench->reading.experiment, "memcpy"), CS_MI, 1.2e-3);
+  bench_put(bench, series_named(bench->reading.experiment, "split3"), CS_MI, 1e-3);
+  assert_says(bench, "Yes, at 1 of 41 sizes, but not at 384 MiB|It wins by 20% at 12 MiB.");
   assert_says(bench, "the memory limits them all");
   put(bench, "split2", traffic / 13.6e9);
   assert_says(bench, "“2-way split” gets only 25%");

@@ -41,12 +41,13 @@ test_takeover(void)
   put_curve(bench, "blocking", 7.5e-3, 40e9);
   put_curve(bench, "batch", 1e-3, 40e9);
   put_curve(bench, "packed", 30e-6, 4e9);
-  assert_says(bench, "At 64 B, “Packed” is best: 162 times as fast as “Blocking”.|"
+  assert_says(bench, "At 64 B, “Packed” is 162 times as fast as “Blocking”|"
+                     "Pack the pieces into one pinned buffer, and copy that.|"
                      "Going up, “Batch” takes over at 8 KiB.|");
   assert_best(bench, "packed");
 
   bench->reading.values.of[0] = 16 * CS_KI;
-  assert_says(bench, "At 64 KiB, “Batch” is best: 3.43 times");
+  assert_says(bench, "At 64 KiB, “Batch” is 3.43 times");
   assert_says(bench, "Going down, “Packed” takes over at 4 KiB.");
   assert_says(bench, "“Blocking” is 1.83 times as fast as “Packed”.");
   assert_best(bench, "batch");
@@ -79,14 +80,15 @@ test_ties(void)
 
   put(bench, "blocking", 16, 1e-3);
   put(bench, "async", 16, 0.995e-3);
-  assert_says(bench, "At 64 B, nothing measured is clearly faster than “Blocking”.|");
+  assert_says(bench, "At 64 B, nothing is clearly faster than “Blocking”|Keep your");
   assert_best(bench, "blocking");
 
   put(bench, "blocking", 16, 2e-3);
-  put(bench, "graph", 16, 1e-3);
-  assert_says(bench, "“CUDA graph” ties with it.");
-  put(bench, "batch", 16, 1e-3);
-  assert_says(bench, "These tie with it: “CUDA graph”, “Batch”.");
+  /* Of those that tie, the most usual one is named. */
+  put(bench, "zero-copy", 16, 0.99e-3);
+  assert_best(bench, "async");
+  put(bench, "zero-copy", 16, 0.5e-3);
+  assert_best(bench, "zero-copy");
 }
 
 static void
@@ -97,15 +99,15 @@ test_one_time_costs(void)
 
   put(bench, "pinned", n, 1e-3)->parts[0] = 10e-3;
   assert_says(bench, "Pinned|16.8 GB/s|10.0 ms|–|");
-  assert_says(bench, "“Pinned” is the fastest of those measured.");
+  assert_says(bench, "“Pinned” is the fastest of those measured|");
 
   /* Each copy saves 3 ms, so three leave 1 ms unpaid. */
   put(bench, "pageable", n, 4e-3);
   put(bench, "staged", n, 5e-3)->parts[0] = 2e-3;
-  assert_says(bench, "Its one-time cost of 10.0 ms pays after 4 uses.");
+  assert_says(bench, "Setting it up takes 10.0 ms, which pays after 4 uses.");
   assert_says(bench, "Pageable|4.19 GB/s|–|–|Pinned|16.8 GB/s|10.0 ms|4|"
                      "Staged|3.36 GB/s|2.00 ms|never|");
-  assert_says(bench, "on 8 threads gets 20% of the pinned rate. “Pageable” is 1.25 times as fast");
+  assert_says(bench, "on 8 threads gets 20% of the pinned rate. “Pageable” is 25% faster");
 }
 
 static void
@@ -144,8 +146,11 @@ test_gaps(gconstpointer id)
     g_autofree char *text = bench_explain(bench);
     g_assert_true(mask != 0 || *text == '\0');
     g_assert_null(strstr(text, "nan"));
-    for (guint i = 0; i < n_series; i++)
-      g_assert_true(mask & CS_BIT(i) || !strstr(text, experiment->series[i].label));
+    for (guint i = 0; i < n_series; i++) {
+      g_autofree char *word = g_strdup_printf("\\b%s\\b", experiment->series[i].label);
+
+      g_assert_true(mask & CS_BIT(i) || !g_regex_match_simple(word, text, 0, 0));
+    }
   }
 }
 

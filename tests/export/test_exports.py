@@ -154,7 +154,7 @@ class Refusals(ExportCase):
             (["--scale", "0"], "0.5 to 8"),
             (["--scale", "nan"], "0.5 to 8"),
             (["--image-size", "8192x8192", "--scale", "8"], "too large"),
-            (["--panel", "0"], "1 to 4"),
+            (["--panel", "0"], "1 to 5"),
             (["--panel", "4"], "1 to 3"),
             (["--panel", "1", "--series", "d2d"], "none of the chosen series"),
             (["--theme", "pink"], "light, dark"),

@@ -63,6 +63,29 @@ assert_clear_of_panels(const CsLayout *layout, const CsLabel *label)
   }
 }
 
+/* Walks along each curve, a pixel at a time. */
+static void
+assert_not_crossed(const CsLayout *layout, const CsLabel *label, const CsPanelLayout *at)
+{
+  for (const CsCurve *curve = at->panel->curves; curve < at->panel->curves + at->panel->n_curves;
+       curve++) {
+    const CsDot *dots = (const CsDot *)curve->dots->data;
+
+    for (guint i = 1; i < curve->dots->len; i++) {
+      double x0 = cs_scale_to_pixel(&at->x, dots[i - 1].x);
+      double x1 = cs_scale_to_pixel(&at->x, dots[i].x);
+      double y0 = cs_scale_to_pixel(&at->y, dots[i - 1].y.median);
+      double y1 = cs_scale_to_pixel(&at->y, dots[i].y.median);
+
+      for (int x = (int)label->box.x;
+           !dots[i - 1].is_gap && !dots[i].is_gap && x < label->box.x + label->box.width; x++)
+        if (x > x0 && x < x1 &&
+            cs_rect_contains(&label->box, x, y0 + (y1 - y0) * (x - x0) / (x1 - x0)))
+          fail_label(layout, label, "is crossed by", curve->label);
+    }
+  }
+}
+
 static void
 assert_tidy(const CsLayout *layout)
 {
@@ -78,6 +101,9 @@ assert_tidy(const CsLayout *layout)
       if (cs_rects_overlap(box, &other->box))
         fail_label(layout, label, "overlaps", pango_layout_get_text(other->text));
     assert_clear_of_panels(layout, label);
+    for (guint i = 0; label->role == CS_TEXT_ON_PLOT && i < layout->n_panels; i++)
+      if (cs_rects_overlap(box, &layout->panels[i].plot))
+        assert_not_crossed(layout, label, &layout->panels[i]);
   }
   for (const CsPanelLayout *at = layout->panels; at < layout->panels + layout->n_panels; at++) {
     g_assert_cmpfloat(at->plot.width, >=, 5 * layout->line);
@@ -140,6 +166,68 @@ test_recorded(gconstpointer experiment)
   assert_tidy_everywhere(reading, &(CsView){.has_log_rates = TRUE, .shows_model = TRUE});
 }
 
+static void
+test_several_sizes(gconstpointer experiment)
+{
+  g_autoptr(GArray) readings = read_recording(experiment);
+  CsReading *reading = &g_array_index(readings, CsReading, 0);
+
+  for (guint i = 0; i <= 4; i++) {
+    reading->values.of[reading->experiment->x_param] =
+        cs_numbers_at(reading->xs, i * (reading->xs->len - 1) / 4);
+    assert_tidy_everywhere(reading, &(CsView){0});
+  }
+}
+
+static const CsLabel *
+find_label(const CsLayout *layout, const char *start)
+{
+  for (guint i = 0; i < layout->labels->len; i++)
+    if (g_str_has_prefix(pango_layout_get_text(g_array_index(layout->labels, CsLabel, i).text),
+                         start))
+      return &g_array_index(layout->labels, CsLabel, i);
+  g_error("No label begins with “%s”", start);
+}
+
+/* The marker is moved into the middle of a label, and must leave no ink there. */
+static void
+test_marks(void)
+{
+  g_autoptr(GArray) readings = read_recording(experiment_named("transfer"));
+  const CsReading *reading = &g_array_index(readings, CsReading, 0);
+  g_autoptr(CsFigure) figure = cs_figure_new(reading, &(CsView){0});
+  g_autoptr(CsLayout) layout = lay_out(figure, 2);
+  const CsPanelLayout *at = &layout->panels[0];
+  CsTheme theme = cs_theme_get(FALSE, FALSE);
+  CsRect box = find_label(layout, "Half speed at ")->box;
+  CsFit fit;
+
+  g_assert_true(cs_reading_fit(reading, 0, &fit));
+  assert_near(at->panel->spot.value, fit.half_speed_bytes, 0.001);
+  g_assert_cmpfloat(figure->panels[2].floor.value, ==, fit.overhead_seconds);
+  g_assert_true(cs_rects_overlap(&find_label(layout, "Overhead: ")->box, &layout->panels[2].plot));
+  g_assert_cmpfloat(find_label(layout, "H2D pinned")->box.x, >, at->plot.x + at->plot.width);
+
+  GBytes *pictures[2];
+  for (guint i = 0; i < 2; i++) {
+    cairo_surface_t *surface =
+        cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)box.width, (int)box.height);
+    cairo_t *cr = cairo_create(surface);
+
+    cairo_translate(cr, -box.x, -box.y);
+    cs_paint(cr, layout, &theme);
+    cairo_surface_flush(surface);
+    pictures[i] =
+        g_bytes_new(cairo_image_surface_get_data(surface), (gsize)(4 * box.width * box.height));
+    cairo_destroy(cr);
+    cairo_surface_destroy(surface);
+    figure->panels[0].marker.value = cs_scale_to_value(&at->x, box.x + box.width / 2);
+  }
+  g_assert_true(g_bytes_equal(pictures[0], pictures[1]));
+  g_bytes_unref(pictures[0]);
+  g_bytes_unref(pictures[1]);
+}
+
 static gboolean
 is_close(guint32 a, guint32 b)
 {
@@ -153,7 +241,7 @@ is_close(guint32 a, guint32 b)
 static guint
 count_ink(const CsReading *reading, const CsTheme *theme)
 {
-  g_autoptr(CsFigure) figure = cs_figure_new(reading, &(CsView){0});
+  g_autoptr(CsFigure) figure = cs_figure_new(reading, &(CsView){.only_panel = 1});
   g_autoptr(CsLayout) layout = lay_out(figure, 2);
   const CsRect *plot = &layout->panels[0].plot;
   cairo_surface_t *surface =
@@ -278,6 +366,8 @@ main(int argc, char **argv)
   recorded_results = cs_run_to_results(builtin->recording);
 
   add_for_each_experiment("/layout/recorded", test_recorded);
+  add_for_each_experiment("/layout/several-sizes", test_several_sizes);
+  g_test_add_func("/layout/marks", test_marks);
   add_for_each_experiment("/layout/sparse", test_sparse);
   add_for_each_experiment("/layout/random-views", test_random_views);
   g_test_add_func("/layout/contrast", test_contrast);

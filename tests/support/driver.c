@@ -264,3 +264,11 @@ release_slider(void)
 {
   xdotool("mouseup 1");
 }
+
+void
+use_menu(const char *action)
+{
+  g_assert_true(g_action_group_get_action_enabled(G_ACTION_GROUP(window), action));
+  g_action_group_activate_action(G_ACTION_GROUP(window), action, NULL);
+  wait_for_frames();
+}

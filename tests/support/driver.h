@@ -26,6 +26,7 @@ const char *text_at(const char *path); /* of a label or an entry */
 void wait_for_idle(void);
 
 void click(const char *path);
+void use_menu(const char *action);                  /* of the window, as its item does */
 void press_keys(const char *keys);                  /* such as "ctrl+r Left" */
 void type_into(const char *path, const char *text); /* replaces the text, and presses Enter */
 

@@ -212,6 +212,10 @@ bench_explain(Bench *bench)
   g_autoptr(CsExplanation) explanation = cs_reading_explain(&bench->reading);
   GString *text = g_string_new(NULL);
 
+  if (explanation->headline)
+    g_string_append_printf(text, "%s|", explanation->headline);
+  if (explanation->advice)
+    g_string_append_printf(text, "%s|", explanation->advice);
   for (guint i = 0; i < explanation->paragraphs->len; i++)
     g_string_append_printf(text, "%s|", (char *)explanation->paragraphs->pdata[i]);
   for (guint i = 0; explanation->table && i < explanation->table->cells->len; i++)

@@ -58,8 +58,8 @@ press(const char *keys)
 static void
 test_plots_have_a_summary(void)
 {
-  wait_until(plot_says("Between host and device, 4 MiB: H2D pinned "));
-  g_assert_true(plot_says("Within the device, 4 MiB: D2D cudaMemcpy "));
+  wait_until(plot_says("Between host and device, 64 KiB: H2D pinned "));
+  g_assert_true(plot_says("Within the device, 64 KiB: D2D cudaMemcpy "));
   g_assert_true(plot_says("Time per copy"));
 }
 
@@ -76,7 +76,7 @@ slider_value(const char *name)
 static void
 test_sliders_speak_their_value(void)
 {
-  g_assert_cmpfloat(slider_value("N"), ==, CS_MI);
+  g_assert_cmpfloat(slider_value("N"), ==, 16 * CS_KI);
   g_assert_cmpfloat(slider_value("Block size"), ==, 256);
 }
 
@@ -84,9 +84,9 @@ static void
 test_keys_read_the_points(void)
 {
   press("ctrl+1 Left Left");
-  wait_until(plot_says("Between host and device, 3 MiB: H2D pinned "));
+  wait_until(plot_says("Between host and device, 48 KiB: H2D pinned "));
   press("Return");
-  wait_until(slider_value("N") == 768 * CS_KI);
+  wait_until(slider_value("N") == 12 * CS_KI);
 }
 
 static void

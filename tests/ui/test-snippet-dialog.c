@@ -73,20 +73,13 @@ test_snippets(gconstpointer id)
   wait_until(!find_dialog());
 }
 
-static void
-test_no_snippets(void)
-{
-  choose(experiment_named("transfer"));
-  g_assert_false(gtk_widget_get_visible(widget_at("show-code")));
-}
-
 int
 main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   g_test_add_data_func("/snippets/small-copies", "small-copies", test_snippets);
   g_test_add_data_func("/snippets/host-memory", "host-memory", test_snippets);
-  g_test_add_func("/snippets/none", test_no_snippets);
+  g_test_add_data_func("/snippets/timing", "timing", test_snippets);
 
   driver_init();
   open_window();

@@ -97,6 +97,9 @@ test_legend(void)
   xdotool("click 1");
   g_assert_true(figure()->panels[HOST].curves[1].is_hidden);
   g_assert_cmpuint(figure()->panels[TIME].curves[1].dots->len, ==, 0);
+  key = g_array_index(panel(HOST)->keys, CsKey, 1).box;
+  g_assert_cmpfloat(key.y, <, panel(HOST)->plot.y + panel(HOST)->plot.height / 2);
+  point_at("plot", key.x + key.width / 2, key.y + key.height / 2);
   xdotool("click 1");
   g_assert_false(figure()->panels[HOST].curves[1].is_hidden);
 }
@@ -132,7 +135,7 @@ test_keyboard(void)
 static void
 test_table(void)
 {
-  click("show-table");
+  use_menu("table");
   const CsTable *table = cs_table_view_get_table(CS_TABLE_VIEW(widget_at("table")));
   guint row = 1 + cs_numbers_nearest(reading()->xs, (double)current_n());
 
@@ -158,7 +161,7 @@ test_table_of_references(void)
 
   gtk_drop_down_set_selected(GTK_DROP_DOWN(widget_at("experiment-chooser")), 0);
   wait_for_idle();
-  click("show-table");
+  use_menu("table");
   guint n_series = cs_experiment_count_series(reading()->experiment);
   guint row = 1 + cs_numbers_nearest(reading()->xs, (double)current_n());
   g_autofree char *per_call = g_strdup(text_at("h2d-pinned/value"));
@@ -187,7 +190,9 @@ test_presets(void)
   wait_for_idle();
   g_assert_cmpuint(current_n(), ==, 200);
   click("n/20");
-  g_assert_cmpstr(text_at("n/hint"), ==, "20 × 20 floats = 1.56 KiB each");
+  g_assert_cmpstr(text_at("n/hint"), ==,
+                  "20\u00a0×\u00a0"
+                  "20 floats = 1.56\u00a0KiB each");
   type_into("n/entry", "100x100");
   g_assert_cmpuint(current_n(), ==, 100);
   gtk_drop_down_set_selected(GTK_DROP_DOWN(widget_at("experiment-chooser")), 0);
@@ -225,12 +230,22 @@ test_present(void)
   xdotool("search --onlyvisible --name ^CopyScope$ windowsize 1600 1000");
   wait_until(cs_plot_view_get_layout(plot())->line > 1.25 * line);
   g_assert_false(gtk_widget_get_mapped(widget_at("keep-reference")));
-  g_assert_true(gtk_widget_get_mapped(widget_at("play")));
-  g_assert_true(gtk_widget_get_mapped(widget_at("recording-notice")));
+  g_assert_false(gtk_widget_get_mapped(widget_at("switcher")));
+  g_assert_false(gtk_widget_get_mapped(widget_at("recording-notice")));
+  g_assert_true(gtk_widget_get_mapped(widget_at("strip/n/scale")));
+  g_assert_true(g_str_has_prefix(figure()->caption, "Recorded "));
+  g_assert_cmpuint(figure()->n_panels, ==, 1);
+
+  cs_session_set_value(session(), 0, 4096);
+  press_keys("Next Next Prior");
+  g_assert_cmpuint(current_n(), ==, 8192);
+  assert_contains(text_at("headline"), "At 32\u00a0KiB");
   press_keys("space");
   g_assert_true(is_playing());
   press_keys("space Escape");
   wait_until(cs_plot_view_get_layout(plot())->line == line);
+  wait_until(gtk_widget_get_mapped(widget_at("keep-reference")));
+  g_assert_cmpuint(figure()->n_panels, ==, 3);
 }
 
 /* Nothing in the window may demand more than the smallest screen has. */
@@ -247,9 +262,72 @@ test_small_screen(void)
                        NULL, NULL);
     gtk_widget_measure(GTK_WIDGET(main_window()), GTK_ORIENTATION_VERTICAL, 1024, &height, NULL,
                        NULL, NULL);
-    g_assert_cmpint(width, <=, 1024);
+    g_assert_cmpint(width, <=, 683);
     g_assert_cmpint(height, <=, 600);
   }
+}
+
+static void
+resize(int width, int height)
+{
+  xdotool("search --onlyvisible --name ^CopyScope$ windowsize %d %d", width, height);
+  wait_until(abs(gtk_widget_get_width(GTK_WIDGET(main_window())) - width) < 40);
+  wait_for_frames();
+  wait_for_frames();
+}
+
+static void
+test_all_in_sight_and_still(void)
+{
+  resize(1366, 768);
+  for (guint index = 0; cs_experiments[index]; index++) {
+    gtk_drop_down_set_selected(GTK_DROP_DOWN(widget_at("experiment-chooser")), index);
+    wait_for_idle();
+    const GArray *stops = cs_session_get_stops(session(), 0);
+    int width = gtk_widget_get_width(widget_at("plot"));
+    int height = gtk_widget_get_height(widget_at("plot"));
+
+    g_assert_cmpint(height, <=, gtk_widget_get_height(gtk_widget_get_parent(widget_at("plot"))));
+    for (guint i = 0; i <= 3; i++) {
+      cs_session_set_value(session(), 0, cs_numbers_at(stops, i * (stops->len - 1) / 3));
+      wait_for_idle();
+      g_assert_cmpint(gtk_widget_get_width(widget_at("plot")), ==, width);
+      g_assert_cmpint(gtk_widget_get_height(widget_at("plot")), ==, height);
+    }
+  }
+}
+
+static void
+test_folded(void)
+{
+  gtk_drop_down_set_selected(GTK_DROP_DOWN(widget_at("experiment-chooser")), 0);
+  resize(683, 768);
+  wait_until(!gtk_widget_get_mapped(widget_at("block-size")));
+  type_into("strip/n/entry", "4KiB");
+  assert_contains(text_at("headline"), "At 4\u00a0KiB");
+  click("show-sidebar");
+  wait_until(gtk_widget_get_mapped(widget_at("block-size")));
+  press_keys("F9");
+  wait_until(!gtk_widget_get_mapped(widget_at("block-size")));
+
+  press_keys("ctrl+3");
+  assert_contains(text_at("check-page/headline"), "In the recording: ");
+  g_assert_cmpint(gtk_widget_get_width(GTK_WIDGET(main_window())), <=, 683);
+  press_keys("ctrl+3");
+  resize(1200, 760);
+  wait_until(gtk_widget_get_mapped(widget_at("block-size")));
+}
+
+static void
+test_why(void)
+{
+  click("why");
+  GtkWidget *first = gtk_widget_get_first_child(widget_at("paragraphs"));
+
+  g_assert_true(gtk_widget_get_mapped(first));
+  assert_contains(gtk_label_get_text(GTK_LABEL(first)), "however little it moves");
+  click("why");
+  g_assert_false(gtk_widget_get_mapped(first));
 }
 
 static void
@@ -274,15 +352,15 @@ test_state_is_remembered(void)
   wait_for_idle();
   click("n/20");
   click("memory/pinned");
-  click("axis/logarithmic");
+  use_menu("log-rates");
   close_window();
 
   open_window();
   wait_for_idle();
   g_assert_cmpstr(reading()->experiment->id, ==, "matrix-add");
   g_assert_cmpstr(text_at("n/entry"), ==, "20");
-  g_assert_cmpstr(figure()->panels[0].subtitle, ==, "per call · pinned");
-  g_assert_true(figure()->panels[0].y.is_log);
+  g_assert_cmpstr(figure()->panels[1].subtitle, ==, "per call · pinned");
+  g_assert_true(figure()->panels[1].y.is_log);
 }
 
 int
@@ -301,6 +379,9 @@ main(int argc, char **argv)
   g_test_add_func("/explore/play", test_play);
   g_test_add_func("/explore/present", test_present);
   g_test_add_func("/explore/small-screen", test_small_screen);
+  g_test_add_func("/explore/all-in-sight-and-still", test_all_in_sight_and_still);
+  g_test_add_func("/explore/folded", test_folded);
+  g_test_add_func("/explore/why", test_why);
   g_test_add_func("/explore/help", test_help);
   g_test_add_func("/explore/state-is-remembered", test_state_is_remembered);
 

@@ -160,9 +160,10 @@ test_references(void)
   click("keep-reference");
   type_into("references/name", "<i>Before</i>");
   type_into("block-size/entry", "32");
+  type_into("n/entry", "4MiB");
   wait_for_idle();
   assert_contains(text_at("d2d-kernel/comparison"), "× the speed of <i>Before</i>");
-  g_assert_cmpstr(text_at("d2d/comparison"), ==, "1.00× the speed of <i>Before</i>");
+  g_assert_cmpstr(text_at("d2d/comparison"), ==, "ties with <i>Before</i>");
   g_assert_cmpuint(figure()->panels[1].overlays->len, ==, 3);
   click("references/shown");
   g_assert_cmpuint(figure()->panels[1].overlays->len, ==, 0);

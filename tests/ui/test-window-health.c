@@ -10,6 +10,14 @@ is_shown(const char *path)
 }
 
 static void
+show_page(gboolean is_machine)
+{
+  point_at("switcher", gtk_widget_get_width(widget_at("switcher")) * (is_machine ? 0.75 : 0.25),
+           15);
+  xdotool("click 1");
+}
+
+static void
 start_window(int lost_from_call)
 {
   cs_fake_reset();
@@ -25,7 +33,7 @@ test_check_page(void)
   g_setenv("CS_FAKE_NVML", "processes=3", TRUE);
   start_window(0);
   wait_for_idle();
-  click("check");
+  show_page(TRUE);
   wait_until(reading()->provenance->health.is_known);
   wait_for_idle();
   g_assert_false(is_shown("plot"));
@@ -45,7 +53,7 @@ test_check_page(void)
   wait_for_idle();
   assert_contains(text_at("check-page/origin"), "Fake GPU B");
 
-  click("leave-check");
+  show_page(FALSE);
   g_assert_true(is_shown("plot"));
   close_window();
 }

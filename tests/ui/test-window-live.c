@@ -1,5 +1,6 @@
 /* The window measuring. It is built twice: against the fake runtime, and with REAL_GPU for the gpu
  * suite. */
+#include "cs-timeline-view.h"
 #include "driver.h"
 
 #ifndef REAL_GPU
@@ -16,7 +17,7 @@ enum {
   DEVICE_PANEL
 };
 
-static const char *const readouts[] = {"h2d-pinned", "d2h-pinned", "d2d", "d2d-kernel"};
+static const char *const readouts[] = {"h2d-pinned", "d2h-pinned", "d2d"};
 
 static const CsPoint *
 point_of(const char *series)
@@ -42,6 +43,15 @@ readouts_are_at_n(void)
     if (!g_str_has_prefix(readout_text(readouts[i], "detail"), start))
       return FALSE;
   return TRUE;
+}
+
+static gboolean
+headline_is_at_n(void)
+{
+  g_autofree char *size = cs_format_bytes((double)reading()->values.of[N] * 4);
+  g_autofree char *bound = cs_bind_units(size);
+
+  return strstr(text_at("headline"), bound) != NULL;
 }
 
 static void
@@ -88,15 +98,15 @@ test_measures_at_once(void)
 static void
 test_drag_n(void)
 {
-  guint64 n = reading()->values.of[N];
+  guint64 n = G_MAXUINT64;
 
-  /* The readouts follow while the button is still down. */
+  /* The readouts and the headline follow while the button is still down. */
   grab_slider("n");
   for (int tenths = 7; tenths >= 3; tenths--) {
     drag_slider_to("n", tenths / 10.0 - 0.01);
     g_assert_cmpuint(reading()->values.of[N], <, n);
     n = reading()->values.of[N];
-    wait_until(readouts_are_at_n());
+    wait_until(readouts_are_at_n() && headline_is_at_n());
     g_assert_cmpfloat(figure()->panels[HOST_PANEL].marker.value, ==, 4.0 * (double)n);
     g_assert_cmpfloat(plotted(HOST_PANEL, 0), >, 0);
     g_assert_cmpfloat(plotted(HOST_PANEL, 1), >, 0);
@@ -105,7 +115,7 @@ test_drag_n(void)
   release_slider();
   wait_for_idle();
   assert_readouts_show_points();
-  assert_text(cs_format_short_count(n), text_at("n/entry"));
+  assert_text(g_strdup_printf("%" G_GUINT64_FORMAT, n), text_at("n/entry"));
 }
 
 static void
@@ -125,6 +135,7 @@ test_drag_block_size(void)
   g_assert_cmpuint(point_of("d2d-tuned")->key.block_size, ==, 32);
   g_assert_cmpfloat(plotted(DEVICE_PANEL, 1), ==,
                     (double)kernel->key.bytes / kernel->seconds.median);
+  assert_text(cs_format_rate(plotted(DEVICE_PANEL, 1)), readout_text("d2d-kernel", "value"));
   g_assert_cmpstr(figure()->panels[DEVICE_PANEL].curves[1].label, ==, "Copy kernel, 32 threads");
   g_assert_cmpuint(figure()->panels[DEVICE_PANEL].curves[2].dots->len, >=, 52);
   assert_readouts_show_points();
@@ -176,15 +187,15 @@ test_switches(void)
   double peak = figure()->panels[DEVICE_PANEL].level.value;
   double host = plotted(HOST_PANEL, 0);
 
-  click("counting/traffic");
+  use_menu("counts-traffic");
   g_assert_cmpfloat(plotted(DEVICE_PANEL, 0), ==, 2 * once);
   g_assert_cmpfloat(figure()->panels[DEVICE_PANEL].level.value, ==, 2 * peak);
   g_assert_cmpfloat(plotted(HOST_PANEL, 0), ==, host);
   assert_contains(figure()->panels[DEVICE_PANEL].y.label, "read + write");
   assert_text(cs_format_rate(2 * once), readout_text("d2d", "value"));
-  click("counting/once");
+  use_menu("counts-traffic");
 
-  click("axis/logarithmic");
+  use_menu("log-rates");
   g_assert_true(figure()->panels[HOST_PANEL].y.is_log);
 
   click("timing/queued");
@@ -213,6 +224,11 @@ test_pause_and_continuous(void)
   g_autoptr(CsPoint) repeated = cs_point_ref((CsPoint *)point_of("d2d"));
   wait_until(point_of("d2d") != repeated);
   g_assert_cmpint(cs_lab_get_state(lab()), ==, CS_LAB_REPEATING);
+
+  CsTimelineView *timeline = CS_TIMELINE_VIEW(widget_at("timeline"));
+  g_assert_true(gtk_widget_get_mapped(GTK_WIDGET(timeline)));
+  wait_until(cs_timeline_view_get_figure(timeline)->panels[DEVICE_PANEL].curves[0].dots->len >= 3);
+  g_assert_cmpint(cs_timeline_view_get_figure(timeline)->panels[0].x.unit, ==, CS_UNIT_SECONDS);
   press_keys("ctrl+l");
   wait_for_idle();
 }
@@ -256,7 +272,7 @@ test_every_experiment(void)
 static void
 test_view_stays(void)
 {
-  point_at("plot", 200, 120);
+  point_at("plot", 200, 90);
   xdotool("click 4");
   CsAxis x = figure()->panels[HOST_PANEL].x;
   CsAxis y = figure()->panels[HOST_PANEL].y;

@@ -11,8 +11,10 @@ test_notice(void)
   assert_contains(text_at("recording-notice"), cs_session_get_fallback_reason(session()));
   g_assert_true(g_str_has_prefix(figure()->caption, "Recorded "));
   g_assert_false(gtk_widget_is_sensitive(widget_at("measure-again")));
-  assert_contains(text_at("h2d-pinned/detail"), "4 MiB in ");
-  assert_contains(text_at("h2d-pinned/remark"), "% overhead");
+  assert_contains(text_at("h2d-pinned/detail"), "64 KiB in ");
+  assert_contains(text_at("h2d-pinned/remark"), "s overhead");
+  assert_contains(text_at("headline"), "At 64\u00a0KiB, ");
+  assert_contains(text_at("advice"), "send fewer and larger copies");
 }
 
 static void
@@ -25,9 +27,10 @@ test_sliders(void)
   drag_slider_to("n", -0.02);
   release_slider();
   wait_for_idle();
-  g_assert_cmpstr(text_at("n/hint"), ==, "1 float = 4 B");
+  g_assert_cmpstr(text_at("n/hint"), ==, "1 float = 4\u00a0B");
   g_assert_cmpstr(text_at("h2d-pinned/value"), !=, large);
   assert_contains(text_at("h2d-pinned/value"), "kB/s");
+  assert_contains(text_at("headline"), "At 4\u00a0B, ");
 
   press_keys("End");
   wait_for_idle();

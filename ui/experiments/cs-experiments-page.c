@@ -1,6 +1,8 @@
 #include "cs-experiments-page.h"
 
+#include "cs-answer-view.h"
 #include "cs-controls.h"
+#include "cs-explain.h"
 #include "cs-explanation-view.h"
 #include "cs-glue.h"
 #include "cs-large-type.h"
@@ -10,8 +12,13 @@
 #include "cs-references-view.h"
 #include "cs-status.h"
 #include "cs-table-view.h"
+#include "cs-timeline-view.h"
+#include "cs-trace.h"
 
 #include <glib/gi18n.h>
+
+/* A narrower page folds its sidebar away. */
+#define UNFOLDED_WIDTH 1100
 
 struct _CsExperimentsPage {
   AdwBin parent_instance;
@@ -20,14 +27,18 @@ struct _CsExperimentsPage {
   CsLab *lab;
   GActionMap *actions;
   CsRefresh refresh;
-  CsPlayer *player;        /* while it plays */
-  CsLargeType *large_type; /* while presenting */
+  CsPlayer *player;          /* while it plays */
+  CsLargeType *large_type;   /* while presenting */
+  GtkWidget *strip_controls; /* while the sidebar is folded */
 
   GtkProgressBar *progress;
   GtkLabel *problem_notice;
-  GtkLabel *question;
-  GtkWidget *extras;
-  GtkWidget *play_button;
+  AdwFlap *flap;
+  GtkLabel *terms;
+  GtkLabel *status;
+  GtkWidget *strip;
+  GtkWidget *strip_button;
+  GtkWidget *why_pane;
   GtkWidget *reset_button;
   GtkStack *pages;
   CsControls *controls;
@@ -36,9 +47,63 @@ struct _CsExperimentsPage {
   CsReadouts *readouts;
   CsPlotView *plot;
   CsTableView *table;
+  CsTimelineView *timeline;
+  CsAnswerView *answer;
 };
 
 G_DEFINE_FINAL_TYPE(CsExperimentsPage, cs_experiments_page, ADW_TYPE_BIN)
+
+static gboolean
+is_on(CsExperimentsPage *self, const char *action)
+{
+  g_autoptr(GVariant) state =
+      g_action_group_get_action_state(G_ACTION_GROUP(self->actions), action);
+
+  return g_variant_get_boolean(state);
+}
+
+/* Without the sidebar, N has a strip of its own above the cards. */
+static void
+arrange(CsExperimentsPage *self)
+{
+  int width = gtk_widget_get_width(GTK_WIDGET(self));
+  gboolean is_presenting = self->large_type != NULL;
+
+  adw_flap_set_fold_policy(self->flap, is_presenting || (width > 0 && width < UNFOLDED_WIDTH)
+                                           ? ADW_FLAP_FOLD_POLICY_ALWAYS
+                                           : ADW_FLAP_FOLD_POLICY_AUTO);
+  gboolean is_folded = adw_flap_get_folded(self->flap);
+  if (is_folded && !self->strip_controls) {
+    self->strip_controls = cs_controls_new_strip(self->session);
+    gtk_box_prepend(GTK_BOX(self->strip), self->strip_controls);
+  } else if (!is_folded && self->strip_controls) {
+    gtk_box_remove(GTK_BOX(self->strip), g_steal_pointer(&self->strip_controls));
+  }
+  gtk_widget_set_visible(self->strip, is_folded);
+  cs_answer_view_set_buttons(self->answer, is_folded, is_presenting);
+  if (is_presenting)
+    cs_large_type_update(self->large_type);
+}
+
+static void
+show_figures(CsExperimentsPage *self)
+{
+  gboolean is_table = is_on(self, "table");
+  gboolean is_timeline = !is_table && is_on(self, "continuous") && cs_lab_can_measure(self->lab);
+
+  gtk_stack_set_visible_child_name(self->pages, is_table      ? "table"
+                                                : is_timeline ? "timeline"
+                                                              : "plots");
+  if (is_table)
+    cs_table_view_refresh(self->table);
+  else if (is_timeline)
+    cs_timeline_view_show(self->timeline, cs_session_get_reading(self->session),
+                          cs_plot_view_get_view(self->plot));
+  else
+    cs_plot_view_refresh(self->plot);
+  gtk_widget_set_visible(self->reset_button,
+                         !is_table && !is_timeline && cs_plot_view_is_altered(self->plot));
+}
 
 static void
 refresh(GtkWidget *widget)
@@ -49,22 +114,21 @@ refresh(GtkWidget *widget)
 
   const CsReading *reading = cs_session_get_reading(self->session);
   CsReading answered = cs_session_get_answered_reading(self->session);
-  gboolean shows_table = gtk_stack_get_visible_child(self->pages) == GTK_WIDGET(self->table);
+  g_autoptr(CsExplanation) explanation = cs_reading_explain(&answered);
+  g_autofree char *status = cs_status_describe(self->session);
 
+  arrange(self);
   gtk_progress_bar_set_fraction(self->progress, cs_lab_get_progress(self->lab));
   gtk_widget_set_visible(GTK_WIDGET(self->progress),
                          cs_lab_get_state(self->lab) == CS_LAB_MEASURING);
   cs_show_notice(self->problem_notice, cs_status_describe_problem(self->session));
-  gtk_label_set_text(self->question, _(reading->experiment->question));
+  gtk_label_set_text(self->status, status);
+  gtk_label_set_text(self->terms, _(reading->experiment->terms));
+  cs_answer_view_show(self->answer, explanation);
   cs_readouts_show(self->readouts, reading, &answered);
-  cs_explanation_view_show(self->explanation, &answered);
-  if (shows_table)
-    cs_table_view_refresh(self->table);
-  else
-    cs_plot_view_refresh(self->plot);
-  gtk_widget_set_visible(self->reset_button, !shows_table && cs_plot_view_is_altered(self->plot));
-  if (self->large_type)
-    cs_large_type_update(self->large_type);
+  if (gtk_widget_get_visible(self->why_pane))
+    cs_explanation_view_show(self->explanation, reading->experiment, explanation);
+  show_figures(self);
 }
 
 static void
@@ -84,6 +148,9 @@ on_changed(CsExperimentsPage *self)
   cs_action_enable(self->actions, "measure-again", can_measure);
   cs_action_enable(self->actions, "keep-reference", is_open);
   cs_action_enable(self->actions, "play", is_open);
+  cs_action_enable(
+      self->actions, "counts-traffic",
+      cs_experiment_offers_counting(cs_session_get_reading(self->session)->experiment));
   cs_action_show(self->actions, "pause", cs_lab_get_state(self->lab) == CS_LAB_PAUSED);
   queue_refresh(self);
 }
@@ -107,6 +174,7 @@ static void
 on_continuous(GSimpleAction *action, GVariant *state, gpointer data)
 {
   g_simple_action_set_state(action, state);
+  cs_timeline_view_restart(CS_EXPERIMENTS_PAGE(data)->timeline);
   cs_lab_set_continuous(CS_EXPERIMENTS_PAGE(data)->lab, g_variant_get_boolean(state));
 }
 
@@ -130,9 +198,41 @@ on_table(GSimpleAction *action, GVariant *state, gpointer data)
   CsExperimentsPage *self = data;
 
   g_simple_action_set_state(action, state);
-  gtk_stack_set_visible_child_name(self->pages, g_variant_get_boolean(state) ? "table" : "plots");
   turn_off(self, "check");
   queue_refresh(self);
+}
+
+static void
+on_why(GSimpleAction *action, GVariant *state, gpointer data)
+{
+  g_simple_action_set_state(action, state);
+  gtk_widget_set_visible(CS_EXPERIMENTS_PAGE(data)->why_pane, g_variant_get_boolean(state));
+  queue_refresh(data);
+}
+
+/* What a trace says is part of the longer explanation. */
+static void
+on_references_changed(CsExperimentsPage *self, guint position, guint removed, guint added)
+{
+  const GPtrArray *references = cs_session_get_reading(self->session)->references;
+
+  if (added > removed && cs_reference_is_trace(references->pdata[position]))
+    g_action_group_change_action_state(G_ACTION_GROUP(self->actions), "why",
+                                       g_variant_new_boolean(TRUE));
+}
+
+static void
+on_log_rates(GSimpleAction *action, GVariant *state, gpointer data)
+{
+  g_simple_action_set_state(action, state);
+  cs_plot_view_set_log_rates(CS_EXPERIMENTS_PAGE(data)->plot, g_variant_get_boolean(state));
+}
+
+static void
+on_counts_traffic(GSimpleAction *action, GVariant *state, gpointer data)
+{
+  g_simple_action_set_state(action, state);
+  cs_session_set_counts_traffic(CS_EXPERIMENTS_PAGE(data)->session, g_variant_get_boolean(state));
 }
 
 static void
@@ -145,6 +245,8 @@ static void
 on_focus_plot(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   turn_off(data, "table");
+  turn_off(data, "continuous");
+  show_figures(data);
   gtk_widget_grab_focus(GTK_WIDGET(CS_EXPERIMENTS_PAGE(data)->plot));
 }
 
@@ -163,7 +265,8 @@ on_play(GSimpleAction *action, GVariant *state, gpointer data)
   g_clear_pointer(&self->player, cs_player_free);
   if (!g_variant_get_boolean(state))
     return;
-  gtk_widget_grab_focus(self->play_button);
+  if (GTK_IS_EDITABLE(gtk_root_get_focus(gtk_widget_get_root(GTK_WIDGET(self)))))
+    gtk_widget_grab_focus(GTK_WIDGET(self->plot));
   self->player = cs_player_new(self->session, stop_playing, self);
 }
 
@@ -175,10 +278,14 @@ on_focus_moved(CsExperimentsPage *self, GParamSpec *property, GtkRoot *window)
     stop_playing(self);
 }
 
-static void
-on_axis_changed(CsExperimentsPage *self, gboolean is_log)
+/* Clickers send these keys, wherever the focus is. */
+static gboolean
+on_key(CsExperimentsPage *self, guint key)
 {
-  cs_plot_view_set_log_rates(self->plot, is_log);
+  if (!self->large_type || (key != GDK_KEY_Page_Down && key != GDK_KEY_Page_Up))
+    return GDK_EVENT_PROPAGATE;
+  cs_step_n(self->session, key == GDK_KEY_Page_Down ? 1 : -1);
+  return GDK_EVENT_STOP;
 }
 
 /* The object */
@@ -207,19 +314,24 @@ cs_experiments_page_class_init(CsExperimentsPageClass *class)
   G_OBJECT_CLASS(class)->finalize = cs_experiments_page_finalize;
   widget_class->unrealize = cs_experiments_page_unrealize;
 
+  g_type_ensure(CS_TYPE_ANSWER_VIEW);
   g_type_ensure(CS_TYPE_CONTROLS);
   g_type_ensure(CS_TYPE_EXPLANATION_VIEW);
   g_type_ensure(CS_TYPE_PLOT_VIEW);
   g_type_ensure(CS_TYPE_READOUTS);
   g_type_ensure(CS_TYPE_REFERENCES_VIEW);
   g_type_ensure(CS_TYPE_TABLE_VIEW);
+  g_type_ensure(CS_TYPE_TIMELINE_VIEW);
   gtk_widget_class_set_template_from_resource(
       widget_class, "/io/github/copyscope/CopyScope/cs-experiments-page.ui");
   gtk_widget_class_bind_template_child(widget_class, CsExperimentsPage, progress);
   gtk_widget_class_bind_template_child(widget_class, CsExperimentsPage, problem_notice);
-  gtk_widget_class_bind_template_child(widget_class, CsExperimentsPage, question);
-  gtk_widget_class_bind_template_child(widget_class, CsExperimentsPage, extras);
-  gtk_widget_class_bind_template_child(widget_class, CsExperimentsPage, play_button);
+  gtk_widget_class_bind_template_child(widget_class, CsExperimentsPage, flap);
+  gtk_widget_class_bind_template_child(widget_class, CsExperimentsPage, terms);
+  gtk_widget_class_bind_template_child(widget_class, CsExperimentsPage, status);
+  gtk_widget_class_bind_template_child(widget_class, CsExperimentsPage, strip);
+  gtk_widget_class_bind_template_child(widget_class, CsExperimentsPage, strip_button);
+  gtk_widget_class_bind_template_child(widget_class, CsExperimentsPage, why_pane);
   gtk_widget_class_bind_template_child(widget_class, CsExperimentsPage, reset_button);
   gtk_widget_class_bind_template_child(widget_class, CsExperimentsPage, pages);
   gtk_widget_class_bind_template_child(widget_class, CsExperimentsPage, controls);
@@ -228,7 +340,8 @@ cs_experiments_page_class_init(CsExperimentsPageClass *class)
   gtk_widget_class_bind_template_child(widget_class, CsExperimentsPage, readouts);
   gtk_widget_class_bind_template_child(widget_class, CsExperimentsPage, plot);
   gtk_widget_class_bind_template_child(widget_class, CsExperimentsPage, table);
-  gtk_widget_class_bind_template_callback(widget_class, on_axis_changed);
+  gtk_widget_class_bind_template_child(widget_class, CsExperimentsPage, timeline);
+  gtk_widget_class_bind_template_child(widget_class, CsExperimentsPage, answer);
   gtk_widget_class_bind_template_callback(widget_class, queue_refresh);
 }
 
@@ -237,6 +350,11 @@ cs_experiments_page_init(CsExperimentsPage *self)
 {
   self->refresh = (CsRefresh){GTK_WIDGET(self), refresh};
   gtk_widget_init_template(GTK_WIDGET(self));
+
+  GtkEventController *keys = gtk_event_controller_key_new();
+  gtk_event_controller_set_propagation_phase(keys, GTK_PHASE_CAPTURE);
+  g_signal_connect_swapped(keys, "key-pressed", G_CALLBACK(on_key), self);
+  gtk_widget_add_controller(GTK_WIDGET(self), keys);
 }
 
 void
@@ -248,6 +366,9 @@ cs_experiments_page_set_session(CsExperimentsPage *self, CsSession *session, GAc
       {"measure-again", on_measure_again},
       {"keep-reference", on_keep_reference},
       {"table", .state = "false", .change_state = on_table},
+      {"why", .state = "false", .change_state = on_why},
+      {"log-rates", .state = "false", .change_state = on_log_rates},
+      {"counts-traffic", .state = "false", .change_state = on_counts_traffic},
       {"reset-view", on_reset_view},
       {"focus-plot", on_focus_plot},
       {"play", .state = "false", .change_state = on_play},
@@ -257,14 +378,21 @@ cs_experiments_page_set_session(CsExperimentsPage *self, CsSession *session, GAc
   self->lab = cs_session_get_lab(session);
   self->actions = actions;
   g_action_map_add_action_entries(actions, entries, G_N_ELEMENTS(entries), self);
+  g_autoptr(GPropertyAction) sidebar = g_property_action_new("sidebar", self->flap, "reveal-flap");
+  g_action_map_add_action(actions, G_ACTION(sidebar));
+  cs_answer_view_set_session(self->answer, session);
   cs_controls_set_session(self->controls, session);
   cs_plot_view_set_session(self->plot, session);
   cs_references_view_set_list(self->references, cs_session_get_references(session));
   cs_table_view_set_session(self->table, session);
 
   cs_connect_while(self, session, "changed", G_CALLBACK(on_changed), self);
+  cs_connect_while(self, cs_session_get_references(session), "items-changed",
+                   G_CALLBACK(on_references_changed), self);
   cs_connect_while(self, adw_style_manager_get_default(), "notify", G_CALLBACK(queue_refresh),
                    self);
+  cs_connect_while(self, gtk_widget_get_root(GTK_WIDGET(self)), "notify::default-width",
+                   G_CALLBACK(queue_refresh), self);
   cs_connect_while(self, gtk_widget_get_root(GTK_WIDGET(self)), "notify::focus-widget",
                    G_CALLBACK(on_focus_moved), self);
   on_changed(self);
@@ -277,22 +405,15 @@ cs_experiments_page_get_view(CsExperimentsPage *self)
 }
 
 void
-cs_experiments_page_set_switches(CsExperimentsPage *self, gboolean counts_traffic,
-                                 gboolean has_log_rates)
-{
-  cs_controls_set_switches(self->controls, counts_traffic, has_log_rates);
-}
-
-void
 cs_experiments_page_set_presenting(CsExperimentsPage *self, gboolean is_presenting)
 {
   g_clear_pointer(&self->large_type, cs_large_type_free);
   if (is_presenting) {
-    /* So that Space plays. */
-    gtk_widget_grab_focus(self->play_button);
     self->large_type = cs_large_type_new(GTK_WIDGET(gtk_widget_get_root(GTK_WIDGET(self))));
+    turn_off(self, "why");
+    arrange(self);
+    /* So that Space plays. */
+    gtk_widget_grab_focus(self->strip_button);
   }
-  gtk_widget_set_visible(self->extras, !is_presenting);
-  cs_controls_set_brief(self->controls, is_presenting);
-  queue_refresh(self);
+  cs_plot_view_set_single(self->plot, is_presenting);
 }

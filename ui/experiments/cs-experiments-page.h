@@ -16,8 +16,4 @@ void cs_experiments_page_set_session(CsExperimentsPage *self, CsSession *session
 
 const CsView *cs_experiments_page_get_view(CsExperimentsPage *self);
 
-/* Acts as if the user had chosen them. */
-void cs_experiments_page_set_switches(CsExperimentsPage *self, gboolean counts_traffic,
-                                      gboolean has_log_rates);
-
 void cs_experiments_page_set_presenting(CsExperimentsPage *self, gboolean is_presenting);

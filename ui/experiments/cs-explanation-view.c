@@ -1,7 +1,5 @@
 #include "cs-explanation-view.h"
 
-#include "cs-explain.h"
-#include "cs-snippet-dialog.h"
 #include "cs-units.h"
 
 #include <glib/gi18n.h>
@@ -13,9 +11,9 @@ struct _CsExplanationView {
   GPtrArray *cells;
   guint n_columns;
   GtkBox *paragraphs;
-  GtkWidget *code_button;
+  GtkBox *orders;
+  GtkWidget *orders_caption;
   const CsExperiment *experiment;
-  guint best_series;
 };
 
 G_DEFINE_FINAL_TYPE(CsExplanationView, cs_explanation_view, GTK_TYPE_BOX)
@@ -27,7 +25,7 @@ add_cell(CsExplanationView *self, const CsTable *table)
   guint column = self->cells->len % table->n_columns;
   gboolean is_text = column < table->n_text_columns;
   GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "xalign", is_text ? 0.0 : 1.0, "hexpand", TRUE,
-                                  "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+                                  "wrap", TRUE, "yalign", 1.0, NULL);
 
   gtk_widget_set_css_classes(
       label, (const char *[]){"caption", row == 0 || is_text ? "dim-label" : "numeric", NULL});
@@ -62,7 +60,7 @@ show_paragraphs(CsExplanationView *self, const GPtrArray *paragraphs)
 
   for (guint i = 0; label || i < paragraphs->len; i++) {
     if (!label) {
-      label = g_object_new(GTK_TYPE_LABEL, "wrap", TRUE, "xalign", 0.0, NULL);
+      label = g_object_new(GTK_TYPE_LABEL, "wrap", TRUE, "max-width-chars", 1, "xalign", 0.0, NULL);
       gtk_box_append(self->paragraphs, label);
     }
     g_autofree char *text = cs_bind_units(i < paragraphs->len ? paragraphs->pdata[i] : "");
@@ -72,27 +70,53 @@ show_paragraphs(CsExplanationView *self, const GPtrArray *paragraphs)
   }
 }
 
-void
-cs_explanation_view_show(CsExplanationView *self, const CsReading *reading)
+static GtkWidget *
+draw_order(const CsOrder *order)
 {
-  g_autoptr(CsExplanation) explanation = cs_reading_explain(reading);
+  GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "row-spacing", 2, "column-spacing", 2,
+                               "column-homogeneous", TRUE, NULL);
 
-  if (explanation->paragraphs->len == 0)
-    cs_explanation_add(explanation, _("The answer appears here once there are figures for it."));
-  show_table(self, explanation->table);
-  show_paragraphs(self, explanation->paragraphs);
+  for (int cell = 0; cell < CS_ORDER_SIDE * CS_ORDER_SIDE; cell++) {
+    int row = cell / CS_ORDER_SIDE;
+    int column = cell % CS_ORDER_SIDE;
+    int turn = order->is_transposed ? column * CS_ORDER_SIDE + row : cell;
+    g_autofree char *number = cs_format_count((guint64)turn + 1);
 
-  if (self->experiment != reading->experiment)
-    gtk_widget_set_visible(self->code_button, cs_experiment_has_snippets(reading->experiment));
-  self->experiment = reading->experiment;
-  self->best_series = explanation->best_series;
+    gtk_grid_attach(grid,
+                    g_object_new(GTK_TYPE_LABEL, "label", number, "css-classes",
+                                 (const char *[]){"caption", "cell",
+                                                  turn < CS_ORDER_SIDE ? "first" : NULL, NULL},
+                                 NULL),
+                    column, row, 1, 1);
+  }
+  gtk_grid_attach(grid,
+                  g_object_new(GTK_TYPE_LABEL, "label", _(order->label), "wrap", TRUE,
+                               "css-classes", (const char *[]){"caption", NULL}, NULL),
+                  0, CS_ORDER_SIDE, CS_ORDER_SIDE, 1);
+  return GTK_WIDGET(grid);
 }
 
 static void
-on_show_code(CsExplanationView *self)
+show_orders(CsExplanationView *self, const CsExperiment *experiment)
 {
-  cs_snippet_dialog_present(GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self))), self->experiment,
-                            self->best_series);
+  GtkWidget *box = GTK_WIDGET(self->orders);
+
+  while (gtk_widget_get_first_child(box))
+    gtk_box_remove(self->orders, gtk_widget_get_first_child(box));
+  for (gsize i = 0; i < G_N_ELEMENTS(experiment->orders) && experiment->orders[i].label; i++)
+    gtk_box_append(self->orders, draw_order(&experiment->orders[i]));
+  gtk_widget_set_visible(self->orders_caption, experiment->orders[0].label != NULL);
+}
+
+void
+cs_explanation_view_show(CsExplanationView *self, const CsExperiment *experiment,
+                         const CsExplanation *explanation)
+{
+  show_table(self, explanation->table);
+  show_paragraphs(self, explanation->paragraphs);
+  if (self->experiment != experiment)
+    show_orders(self, experiment);
+  self->experiment = experiment;
 }
 
 static void
@@ -116,11 +140,15 @@ cs_explanation_view_init(CsExplanationView *self)
   self->grid = g_object_new(GTK_TYPE_GRID, "row-spacing", 3, "column-spacing", 8, NULL);
   self->paragraphs = g_object_new(GTK_TYPE_BOX, "name", "paragraphs", "orientation",
                                   GTK_ORIENTATION_VERTICAL, "spacing", 8, NULL);
-  self->code_button =
-      g_object_new(GTK_TYPE_BUTTON, "name", "show-code", "label", _("Show the Co_de…"),
-                   "use-underline", TRUE, "halign", GTK_ALIGN_START, "visible", FALSE, NULL);
-  g_signal_connect_swapped(self->code_button, "clicked", G_CALLBACK(on_show_code), self);
+  self->orders =
+      g_object_new(GTK_TYPE_BOX, "name", "orders", "spacing", 12, "homogeneous", TRUE, NULL);
   gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->grid));
-  gtk_box_append(GTK_BOX(self), self->code_button);
   gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->paragraphs));
+  gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->orders));
+  self->orders_caption =
+      g_object_new(GTK_TYPE_LABEL, "label",
+                   _("Blocks as they lie in memory, numbered in the order in which they start."),
+                   "wrap", TRUE, "max-width-chars", 1, "xalign", 0.0, "css-classes",
+                   (const char *[]){"caption", "dim-label", NULL}, NULL);
+  gtk_box_append(GTK_BOX(self), self->orders_caption);
 }

@@ -1,8 +1,8 @@
 #include "cs-large-type.h"
 
 /* At this size, type has its usual one. */
-#define BASE_WIDTH 1180.0
-#define BASE_HEIGHT 700.0
+#define BASE_WIDTH 1020.0
+#define BASE_HEIGHT 600.0
 
 struct CsLargeType {
   GtkWidget *widget;

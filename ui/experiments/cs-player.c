@@ -83,3 +83,16 @@ cs_player_free(CsPlayer *player)
   g_array_unref(player->steps);
   g_free(player);
 }
+
+void
+cs_step_n(CsSession *session, int direction)
+{
+  const GArray *stops = cs_session_get_stops(session, N_PARAM);
+  double n = (double)cs_session_get_reading(session)->values.of[N_PARAM];
+  int next = (int)cs_numbers_nearest(stops, direction > 0 ? 2 * n : n / 2);
+
+  /* A recording's stops can be further apart than that. */
+  if (next == (int)cs_numbers_nearest(stops, n))
+    next = CLAMP(next + direction, 0, (int)stops->len - 1);
+  cs_session_set_value(session, N_PARAM, cs_numbers_at(stops, (guint)next));
+}

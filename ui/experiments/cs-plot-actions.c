@@ -135,10 +135,13 @@ on_alone(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   CsPlot *self = data;
   CsView *view = cs_plot_edit(self);
+  guint index = panel_index(self);
 
-  self->panel = panel_index(self);
-  view->only_panel = view->only_panel ? 0 : self->panel + 1;
+  view->only_panel = view->only_panel ? 0 : index + 1;
   cs_plot_apply(self);
+  for (guint i = 0; i < self->figure->n_panels; i++)
+    if (self->figure->panels[i].index == index)
+      self->panel = i;
 }
 
 static void

@@ -73,6 +73,13 @@ cs_plot_view_set_log_rates(CsPlotView *self, gboolean is_log)
   cs_plot_apply(&self->plot);
 }
 
+void
+cs_plot_view_set_single(CsPlotView *self, gboolean is_single)
+{
+  self->plot.is_single = is_single;
+  cs_plot_apply(&self->plot);
+}
+
 gboolean
 cs_plot_view_is_altered(CsPlotView *self)
 {

@@ -29,6 +29,9 @@ double cs_plot_view_get_cursor(CsPlotView *self);
 const CsView *cs_plot_view_get_view(CsPlotView *self);
 void cs_plot_view_set_log_rates(CsPlotView *self, gboolean is_log);
 
+/* Shows only the panel that the user has set alone, or else the first. */
+void cs_plot_view_set_single(CsPlotView *self, gboolean is_single);
+
 /* Whether the user has zoomed, panned or hidden anything, all of which resetting undoes. */
 gboolean cs_plot_view_is_altered(CsPlotView *self);
 void cs_plot_view_reset(CsPlotView *self);

@@ -42,9 +42,13 @@ void
 cs_plot_make_figure(CsPlot *self, gboolean holds_ranges)
 {
   g_autoptr(CsFigure) before = g_steal_pointer(&self->figure);
+  const CsReading *reading = cs_session_get_reading(self->session);
+  CsView view = *cs_plot_edit(self);
 
+  if (self->is_single && view.only_panel == 0)
+    view.only_panel = 1;
   g_clear_pointer(&self->layout, cs_layout_free);
-  self->figure = cs_figure_new(cs_session_get_reading(self->session), cs_plot_edit(self));
+  self->figure = cs_figure_new(reading, &view);
   if (before && holds_ranges)
     cs_figure_hold_ranges(self->figure, before);
   if (before && before->experiment != self->figure->experiment)

@@ -27,6 +27,7 @@ typedef struct {
   CsSession *session;
   GHashTable *views; /* by experiment */
   gboolean has_log_rates;
+  gboolean is_single; /* one panel at most, whatever the view says */
   CsFigure *figure;
   CsLayout *layout; /* NULL until it is needed */
 

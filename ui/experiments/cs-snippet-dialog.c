@@ -26,14 +26,6 @@ load_snippet(const CsExperiment *experiment, guint series)
   return g_resources_lookup_data(path, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
 }
 
-gboolean
-cs_experiment_has_snippets(const CsExperiment *experiment)
-{
-  g_autoptr(GBytes) snippet = load_snippet(experiment, 0);
-
-  return snippet != NULL;
-}
-
 static GBytes *
 load_chosen(CsSnippetDialog *self)
 {

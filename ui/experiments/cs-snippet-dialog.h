@@ -8,8 +8,5 @@
 #define CS_TYPE_SNIPPET_DIALOG (cs_snippet_dialog_get_type())
 G_DECLARE_FINAL_TYPE(CsSnippetDialog, cs_snippet_dialog, CS, SNIPPET_DIALOG, AdwWindow)
 
-/* Whether the experiment's series have code. Either all do, or none. */
-gboolean cs_experiment_has_snippets(const CsExperiment *experiment);
-
 /* Opens a dialog on `series`. It destroys itself when it is closed. */
 void cs_snippet_dialog_present(GtkWindow *parent, const CsExperiment *experiment, guint series);

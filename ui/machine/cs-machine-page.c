@@ -9,6 +9,9 @@
 
 #define GAUGE_HEIGHT 18
 
+/* A narrower page has the surroundings in two rows. */
+#define NARROW_WIDTH 820
+
 struct _CsMachinePage {
   AdwBin parent_instance;
 
@@ -16,8 +19,11 @@ struct _CsMachinePage {
   CsRefresh refresh;
   CsVerdict *verdict;
   CsProvenance judged;
+  int columns; /* of the surroundings */
 
   GtkStack *stack;
+  GtkScrolledWindow *scroller;
+  GtkGrid *facts;
   AdwStatusPage *empty;
   GtkWidget *start_button;
   GtkWidget *again_button;
@@ -125,29 +131,56 @@ forget_verdict(CsMachinePage *self)
 }
 
 static void
+show_facts(CsMachinePage *self, const CsDeviceInfo *device)
+{
+  g_autoptr(CsTable) table = cs_device_tabulate(device);
+
+  empty_grid(self->facts);
+  for (int i = 0; i < (int)table->cells->len; i++)
+    gtk_grid_attach(self->facts,
+                    g_object_new(GTK_TYPE_LABEL, "label", table->cells->pdata[i], "xalign", 0.0,
+                                 "css-classes",
+                                 (const char *[]){i % 2 ? "numeric" : "dim-label", NULL}, NULL),
+                    i % 2, i / 2, 1, 1);
+}
+
+static void
 show_verdict(CsMachinePage *self, const CsProvenance *provenance)
 {
+  int columns = gtk_widget_get_width(GTK_WIDGET(self)) < NARROW_WIDTH ? 2 : CS_N_TOPICS;
   /* Padding that differs would only cost a rebuild. NOLINTNEXTLINE */
-  if (self->verdict && memcmp(&self->judged, provenance, sizeof *provenance) == 0)
+  gboolean is_same = memcmp(&self->judged, provenance, sizeof *provenance) == 0;
+
+  if (self->verdict && is_same && columns == self->columns)
     return;
+  self->columns = columns;
   forget_verdict(self);
   memcpy(&self->judged, provenance, sizeof *provenance);
 
   CsVerdict *verdict = self->verdict = cs_verdict_new(provenance);
-  gtk_image_set_from_icon_name(self->icon, looks[verdict->grade].icon);
-  gtk_widget_set_css_classes(GTK_WIDGET(self->icon),
-                             (const char *[]){"emblem", looks[verdict->grade].style, NULL});
-  gtk_label_set_text(self->headline, verdict->headline);
+  /* A recording must not look like this machine's result. */
+  gtk_image_set_from_icon_name(self->icon, provenance->is_recorded ? "document-open-recent-symbolic"
+                                                                   : looks[verdict->grade].icon);
+  gtk_widget_set_css_classes(
+      GTK_WIDGET(self->icon),
+      (const char *[]){"emblem",
+                       provenance->is_recorded ? "dim-label" : looks[verdict->grade].style, NULL});
+  g_autofree char *recorded = g_strdup_printf(_("In the recording: %s"), verdict->headline);
+  gtk_label_set_text(self->headline, provenance->is_recorded ? recorded : verdict->headline);
+  gtk_widget_set_css_classes(GTK_WIDGET(self),
+                             (const char *[]){provenance->is_recorded ? "recorded" : NULL, NULL});
   gtk_label_set_text(self->summary, verdict->summary);
   gtk_label_set_text(self->origin, verdict->origin);
   gtk_widget_set_visible(self->again_button, !provenance->is_recorded);
   for (int i = 0; i < CS_N_TOPICS; i++) {
     gboolean is_copy = i < CS_N_PROBES;
+    int place = i - CS_N_PROBES;
 
     gtk_grid_attach(is_copy ? self->copies : self->surroundings,
-                    make_card(&verdict->findings[i], is_copy), is_copy ? i : i - CS_N_PROBES, 0, 1,
-                    1);
+                    make_card(&verdict->findings[i], is_copy), is_copy ? i : place % columns,
+                    is_copy ? 0 : place / columns, 1, 1);
   }
+  show_facts(self, &provenance->device);
 }
 
 static void
@@ -246,6 +279,8 @@ cs_machine_page_class_init(CsMachinePageClass *class)
   gtk_widget_class_set_template_from_resource(widget_class,
                                               "/io/github/copyscope/CopyScope/cs-machine-page.ui");
   gtk_widget_class_bind_template_child(widget_class, CsMachinePage, stack);
+  gtk_widget_class_bind_template_child(widget_class, CsMachinePage, scroller);
+  gtk_widget_class_bind_template_child(widget_class, CsMachinePage, facts);
   gtk_widget_class_bind_template_child(widget_class, CsMachinePage, empty);
   gtk_widget_class_bind_template_child(widget_class, CsMachinePage, start_button);
   gtk_widget_class_bind_template_child(widget_class, CsMachinePage, again_button);
@@ -270,6 +305,8 @@ cs_machine_page_set_session(CsMachinePage *self, CsSession *session)
 {
   self->lab = g_object_ref(cs_session_get_lab(session));
   g_signal_connect_after(self, "map", G_CALLBACK(check_if_unchecked), NULL);
+  cs_connect_while(self, gtk_scrolled_window_get_hadjustment(self->scroller), "notify::page-size",
+                   G_CALLBACK(queue_refresh), self);
   cs_connect_while(self, self->lab, "opened", G_CALLBACK(check_if_unchecked), self);
   cs_connect_while(self, self->lab, "changed", G_CALLBACK(queue_refresh), self);
 }

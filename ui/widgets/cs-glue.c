@@ -72,3 +72,42 @@ cs_toast(GtkWindow *window, const char *format, ...)
   adw_toast_overlay_add_toast(ADW_TOAST_OVERLAY(overlay),
                               g_object_new(ADW_TYPE_TOAST, "title", markup, "timeout", 2, NULL));
 }
+
+typedef struct {
+  GParamSpec *name;
+  int min_length;
+  int max_length;
+} Shortening;
+
+static void
+on_setup_name(GtkListItemFactory *factory, GtkListItem *item, const Shortening *how)
+{
+  gboolean wraps = how->max_length < 0;
+  GtkWidget *label =
+      g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "wrap", wraps, "ellipsize",
+                   wraps ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_MIDDLE, "width-chars",
+                   how->min_length, "max-width-chars", how->max_length, NULL);
+  GtkExpression *name = gtk_property_expression_new_for_pspec(
+      gtk_property_expression_new(GTK_TYPE_LIST_ITEM, NULL, "item"), how->name);
+
+  gtk_expression_bind(name, label, "label", item);
+  gtk_list_item_set_child(item, label);
+}
+
+void
+cs_chooser_prepare(GtkDropDown *chooser, int min_length, int max_length)
+{
+  g_autoptr(GObject) button = G_OBJECT(gtk_signal_list_item_factory_new());
+  Shortening *how = g_new(Shortening, 1);
+
+  *how = (Shortening){gtk_property_expression_get_pspec(gtk_drop_down_get_expression(chooser)),
+                      min_length, max_length};
+  g_object_set_data_full(button, "shortening", how, g_free);
+  g_signal_connect(button, "setup", G_CALLBACK(on_setup_name), how);
+  gtk_drop_down_set_list_factory(chooser, gtk_drop_down_get_factory(chooser));
+  gtk_drop_down_set_factory(chooser, GTK_LIST_ITEM_FACTORY(button));
+  /* It is the button inside that gets the focus. */
+  gtk_accessible_update_property(GTK_ACCESSIBLE(gtk_widget_get_first_child(GTK_WIDGET(chooser))),
+                                 GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                 gtk_widget_get_tooltip_text(GTK_WIDGET(chooser)), -1);
+}

@@ -2,13 +2,12 @@
 
 #include <glib/gi18n.h>
 
-/* The same for every row, so that the rows line up. */
-#define BUTTONS_WIDTH 196
-
 struct _CsSegmented {
   GtkBox parent_instance;
 
+  const CsParam *param;
   GPtrArray *buttons;
+  GtkLabel *hint;
   guint selected;
 };
 
@@ -20,7 +19,10 @@ static void
 on_toggled(GtkToggleButton *button, CsSegmented *self)
 {
   if (gtk_toggle_button_get_active(button) && button != self->buttons->pdata[self->selected]) {
-    g_ptr_array_find(self->buttons, button, &self->selected);
+    guint index = 0;
+
+    g_ptr_array_find(self->buttons, button, &index);
+    cs_segmented_set_selected(self, index);
     g_signal_emit(self, changed_signal, 0);
   }
 }
@@ -49,18 +51,24 @@ cs_segmented_init(CsSegmented *self)
 GtkWidget *
 cs_segmented_new(const CsParam *param)
 {
-  CsSegmented *self = g_object_new(CS_TYPE_SEGMENTED, "name", param->id, "spacing", 6, NULL);
+  CsSegmented *self = g_object_new(CS_TYPE_SEGMENTED, "name", param->id, "orientation",
+                                   GTK_ORIENTATION_VERTICAL, "spacing", 6, NULL);
   GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", _(param->label), "tooltip-text",
-                                  _(param->help), "xalign", 0.0, "hexpand", TRUE, NULL);
-  GtkWidget *row = g_object_new(GTK_TYPE_BOX, "homogeneous", TRUE, "valign", GTK_ALIGN_CENTER,
-                                "width-request", BUTTONS_WIDTH, NULL);
+                                  _(param->help), "xalign", 0.0, NULL);
+  GtkWidget *row = g_object_new(GTK_TYPE_BOX, "homogeneous", TRUE, NULL);
 
+  self->param = param;
+  self->hint =
+      g_object_new(GTK_TYPE_LABEL, "name", "hint", "wrap", TRUE, "max-width-chars", 1, "xalign",
+                   0.0, "css-classes", (const char *[]){"caption", "dim-label", NULL}, NULL);
+  gtk_widget_add_css_class(label, "heading");
   gtk_widget_add_css_class(row, "linked");
   gtk_widget_add_css_class(row, "segmented");
   gtk_accessible_update_relation(GTK_ACCESSIBLE(row), GTK_ACCESSIBLE_RELATION_LABELLED_BY, label,
                                  NULL, -1);
   gtk_box_append(GTK_BOX(self), label);
   gtk_box_append(GTK_BOX(self), row);
+  gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->hint));
 
   for (const CsChoice *choice = param->choices; choice->id; choice++) {
     GtkWidget *button = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "name", choice->id, "label",
@@ -86,5 +94,6 @@ void
 cs_segmented_set_selected(CsSegmented *self, guint index)
 {
   self->selected = index;
+  gtk_label_set_text(self->hint, _(self->param->choices[index].help));
   gtk_toggle_button_set_active(self->buttons->pdata[index], TRUE);
 }

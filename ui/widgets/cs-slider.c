@@ -5,6 +5,9 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+/* In characters. It is fixed, so that the scale keeps its length while it is dragged. */
+#define FLAT_HINT_LENGTH 20
+
 struct _CsSlider {
   GtkBox parent_instance;
 
@@ -25,10 +28,19 @@ G_DEFINE_FINAL_TYPE(CsSlider, cs_slider, GTK_TYPE_BOX)
 static guint changed_signal;
 static guint held_signal;
 
+/* Plain digits: "1 Mi" is easily taken for the size that stands beside it. */
+static char *
+format_value(guint64 value)
+{
+  return g_strdup_printf("%" G_GUINT64_FORMAT, value);
+}
+
 static void
 show_hint(CsSlider *self, const char *text, gboolean is_error)
 {
-  gtk_label_set_text(self->hint, text);
+  g_autofree char *bound = cs_bind_units(text);
+
+  gtk_label_set_text(self->hint, bound);
   gtk_widget_set_css_classes(GTK_WIDGET(self->hint),
                              (const char *[]){"caption", is_error ? "error" : "dim-label", NULL});
   if (is_error)
@@ -41,7 +53,7 @@ void
 cs_slider_set_value(CsSlider *self, guint64 value)
 {
   const CsParam *param = self->param;
-  g_autofree char *text = cs_param_format(param, value);
+  g_autofree char *text = format_value(value);
   g_autofree char *hint = param->describe ? param->describe(value) : g_strdup(_(param->help));
 
   self->value = value;
@@ -121,7 +133,7 @@ on_entered(CsSlider *self)
 static gboolean
 is_edited(CsSlider *self)
 {
-  g_autofree char *shown = cs_param_format(self->param, self->value);
+  g_autofree char *shown = format_value(self->value);
 
   return !g_str_equal(shown, gtk_editable_get_text(GTK_EDITABLE(self->entry)));
 }
@@ -199,7 +211,7 @@ on_preset(GtkButton *button, const guint64 *value)
 static void
 add_preset(CsSlider *self, const guint64 *value)
 {
-  g_autofree char *text = cs_param_format(self->param, *value);
+  g_autofree char *text = format_value(*value);
   GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "label", text, "name", text, NULL);
 
   g_signal_connect(button, "clicked", G_CALLBACK(on_preset), (gpointer)value);
@@ -208,7 +220,7 @@ add_preset(CsSlider *self, const guint64 *value)
 }
 
 GtkWidget *
-cs_slider_new(const CsParam *param, const GArray *stops)
+cs_slider_new(const CsParam *param, const GArray *stops, gboolean marks_sizes)
 {
   CsSlider *self = g_object_new(CS_TYPE_SLIDER, "name", param->id, NULL);
   guint64 first = cs_numbers_at(stops, 0);
@@ -225,7 +237,8 @@ cs_slider_new(const CsParam *param, const GArray *stops)
   /* A saved run may hold only one value. */
   gtk_widget_set_visible(GTK_WIDGET(self->scale), first < last);
   for (const guint64 *mark = param->marks; mark < param->marks + CS_MAX_MARKS; mark++) {
-    g_autofree char *text = cs_param_format(param, *mark);
+    g_autofree char *text = marks_sizes ? cs_format_bytes((double)*mark * param->element_bytes)
+                                        : cs_param_show(param, *mark);
 
     if (*mark >= first && *mark <= last)
       gtk_scale_add_mark(self->scale, log2((double)*mark), GTK_POS_BOTTOM, text);
@@ -233,6 +246,17 @@ cs_slider_new(const CsParam *param, const GArray *stops)
   for (guint i = 0; i < CS_MAX_PRESETS && param->presets[i]; i++)
     add_preset(self, &param->presets[i]);
   return GTK_WIDGET(self);
+}
+
+void
+cs_slider_lay_flat(CsSlider *self)
+{
+  g_object_set(self, "orientation", GTK_ORIENTATION_HORIZONTAL, "spacing", 18, NULL);
+  g_object_set(gtk_widget_get_parent(GTK_WIDGET(self->label)), "hexpand", FALSE, "valign",
+               GTK_ALIGN_CENTER, "spacing", 8, NULL);
+  gtk_widget_set_hexpand(GTK_WIDGET(self->scale), TRUE);
+  g_object_set(self->hint, "width-chars", FLAT_HINT_LENGTH, "max-width-chars", FLAT_HINT_LENGTH,
+               NULL);
 }
 
 guint64

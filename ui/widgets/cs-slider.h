@@ -12,7 +12,10 @@
 G_DECLARE_FINAL_TYPE(CsSlider, cs_slider, CS, SLIDER, GtkBox)
 
 /* `stops`, which it copies, are the ascending values that dragging and the arrow keys reach. */
-GtkWidget *cs_slider_new(const CsParam *param, const GArray *stops);
+GtkWidget *cs_slider_new(const CsParam *param, const GArray *stops, gboolean marks_sizes);
+
+/* Puts its parts side by side. */
+void cs_slider_lay_flat(CsSlider *self);
 
 guint64 cs_slider_get_value(CsSlider *self);
 void cs_slider_set_value(CsSlider *self, guint64 value);

@@ -1,0 +1,160 @@
+#include "cs-answer-view.h"
+
+#include "cs-experiments.h"
+#include "cs-glue.h"
+#include "cs-snippet-dialog.h"
+#include "cs-units.h"
+
+#include <glib/gi18n.h>
+
+#define MIN_QUESTION_LENGTH 12
+
+struct _CsAnswerView {
+  GtkBox parent_instance;
+
+  CsSession *session;
+  guint best_series;
+  int words_width; /* at which their height was reserved */
+
+  GtkDropDown *chooser;
+  GtkStringList *questions;
+  GtkWidget *sidebar_button;
+  GtkWidget *tools;
+  GtkWidget *words;
+  GtkLabel *headline;
+  GtkLabel *advice;
+};
+
+G_DEFINE_FINAL_TYPE(CsAnswerView, cs_answer_view, GTK_TYPE_BOX)
+
+static const CsExperiment *
+current_experiment(CsAnswerView *self)
+{
+  return cs_session_get_reading(self->session)->experiment;
+}
+
+static void
+on_reset(CsAnswerView *self)
+{
+  self->words_width = 0;
+  for (guint i = 0; cs_experiments[i]; i++)
+    if (cs_experiments[i] == current_experiment(self))
+      gtk_drop_down_set_selected(self->chooser, i);
+}
+
+static void
+on_chosen(CsAnswerView *self)
+{
+  if (!self->session)
+    return;
+
+  const CsExperiment *chosen = cs_experiments[gtk_drop_down_get_selected(self->chooser)];
+  if (chosen != current_experiment(self))
+    cs_session_set_experiment(self->session, chosen);
+}
+
+static void
+on_show_code(CsAnswerView *self)
+{
+  cs_snippet_dialog_present(GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self))),
+                            current_experiment(self), self->best_series);
+}
+
+/* The words keep the most lines that they have had, so that the plots stay still in a drag. */
+static void
+reserve_height(CsAnswerView *self)
+{
+  int width = gtk_widget_get_width(self->words);
+  int height = -1;
+
+  if (width == self->words_width && width > 0)
+    gtk_widget_measure(self->words, GTK_ORIENTATION_VERTICAL, width, &height, NULL, NULL, NULL);
+  gtk_widget_set_size_request(self->words, -1, height);
+  self->words_width = width;
+}
+
+void
+cs_answer_view_show(CsAnswerView *self, const CsExplanation *explanation)
+{
+  CsLabState state = cs_lab_get_state(cs_session_get_lab(self->session));
+  const char *waiting = state == CS_LAB_OPENING || state == CS_LAB_MEASURING
+                            ? _("Measuring…")
+                            : _("There are no figures for this setting");
+  g_autofree char *headline =
+      cs_bind_units(explanation->headline ? explanation->headline : waiting);
+  g_autofree char *advice = cs_bind_units(explanation->advice ? explanation->advice : "");
+
+  gtk_label_set_text(self->headline, headline);
+  gtk_label_set_text(self->advice, advice);
+  self->best_series = explanation->best_series;
+  reserve_height(self);
+}
+
+void
+cs_answer_view_set_buttons(CsAnswerView *self, gboolean is_folded, gboolean is_presenting)
+{
+  gtk_widget_set_visible(self->sidebar_button, is_folded && !is_presenting);
+  gtk_widget_set_visible(self->tools, !is_presenting);
+}
+
+/* The list has each question with its short name beneath. */
+static void
+on_bind_row(GtkListItemFactory *factory, GtkListItem *item)
+{
+  const CsExperiment *experiment = cs_experiments[gtk_list_item_get_position(item)];
+  GtkWidget *row = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
+
+  gtk_box_append(GTK_BOX(row), g_object_new(GTK_TYPE_LABEL, "label", _(experiment->question),
+                                            "xalign", 0.0, NULL));
+  gtk_box_append(GTK_BOX(row),
+                 g_object_new(GTK_TYPE_LABEL, "label", _(experiment->title), "xalign", 0.0,
+                              "css-classes", (const char *[]){"caption", "dim-label", NULL}, NULL));
+  gtk_list_item_set_child(item, row);
+}
+
+static void
+cs_answer_view_dispose(GObject *object)
+{
+  g_clear_object(&CS_ANSWER_VIEW(object)->session);
+  G_OBJECT_CLASS(cs_answer_view_parent_class)->dispose(object);
+}
+
+static void
+cs_answer_view_class_init(CsAnswerViewClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+
+  G_OBJECT_CLASS(class)->dispose = cs_answer_view_dispose;
+  gtk_widget_class_set_template_from_resource(widget_class,
+                                              "/io/github/copyscope/CopyScope/cs-answer-view.ui");
+  gtk_widget_class_bind_template_child(widget_class, CsAnswerView, chooser);
+  gtk_widget_class_bind_template_child(widget_class, CsAnswerView, questions);
+  gtk_widget_class_bind_template_child(widget_class, CsAnswerView, sidebar_button);
+  gtk_widget_class_bind_template_child(widget_class, CsAnswerView, tools);
+  gtk_widget_class_bind_template_child(widget_class, CsAnswerView, words);
+  gtk_widget_class_bind_template_child(widget_class, CsAnswerView, headline);
+  gtk_widget_class_bind_template_child(widget_class, CsAnswerView, advice);
+  gtk_widget_class_bind_template_callback(widget_class, on_chosen);
+  gtk_widget_class_bind_template_callback(widget_class, on_show_code);
+}
+
+static void
+cs_answer_view_init(CsAnswerView *self)
+{
+  g_autoptr(GObject) rows = G_OBJECT(gtk_signal_list_item_factory_new());
+
+  gtk_widget_init_template(GTK_WIDGET(self));
+  cs_chooser_prepare(self->chooser, MIN_QUESTION_LENGTH, -1);
+  g_signal_connect(rows, "bind", G_CALLBACK(on_bind_row), NULL);
+  gtk_drop_down_set_list_factory(self->chooser, GTK_LIST_ITEM_FACTORY(rows));
+  for (guint i = 0; cs_experiments[i]; i++)
+    gtk_string_list_append(self->questions, _(cs_experiments[i]->question));
+}
+
+void
+cs_answer_view_set_session(CsAnswerView *self, CsSession *session)
+{
+  self->session = g_object_ref(session);
+  cs_connect_while(self, session, "reset", G_CALLBACK(on_reset), self);
+  on_reset(self);
+}

@@ -1,0 +1,255 @@
+#include "cs-card.h"
+
+#include "cs-curves.h"
+#include "cs-plot-view.h"
+#include "cs-units.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+struct _CsCard {
+  GtkBox parent_instance;
+
+  const CsReadoutSpec *spec;
+  guint32 colour;
+  double overhead_share; /* NAN while it is unknown */
+
+  GtkLabel *title;
+  GtkLabel *value;
+  GtkLabel *detail;
+  GtkWidget *bar; /* NULL unless the readout is split */
+  GtkLabel *remark;
+  GtkLabel *moving;
+  GtkLabel *others[CS_MAX_SERIES];
+  GtkLabel *comparisons[CS_MAX_SERIES]; /* with a reference, for each series on the card */
+};
+
+G_DEFINE_FINAL_TYPE(CsCard, cs_card, GTK_TYPE_BOX)
+
+static void
+set_source(cairo_t *cr, guint32 rgb, double alpha)
+{
+  cairo_set_source_rgba(cr, (rgb >> 16) / 255.0, (rgb >> 8 & 0xff) / 255.0, (rgb & 0xff) / 255.0,
+                        alpha);
+}
+
+static void
+draw_bar(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
+{
+  CsCard *self = data;
+  gboolean is_known = !isnan(self->overhead_share);
+  double split = is_known ? round(self->overhead_share * width) : width;
+
+  set_source(cr, cs_plot_view_get_theme().muted_text, CS_OVERHEAD_ALPHA / (is_known ? 1 : 4));
+  cairo_rectangle(cr, 0, 0, split, height);
+  cairo_fill(cr);
+  set_source(cr, self->colour, 1);
+  cairo_rectangle(cr, split, 0, width - split, height);
+  cairo_fill(cr);
+}
+
+static void
+set_colour(CsCard *self, guint32 rgb)
+{
+  if (rgb == self->colour)
+    return;
+
+  g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+  pango_attr_list_insert(
+      attributes,
+      pango_attr_foreground_new((rgb >> 16) * 257, (rgb >> 8 & 0xff) * 257, (rgb & 0xff) * 257));
+  gtk_label_set_attributes(self->title, attributes);
+  self->colour = rgb;
+}
+
+static void
+take_text(GtkLabel *label, char *text)
+{
+  gtk_label_set_text(label, text ? text : "");
+  g_free(text);
+}
+
+/* It always names the size, so that a figure cannot be taken for another N's. */
+static char *
+describe_point(const CsReading *reading, const CsReadoutSpec *spec, const CsPoint *point)
+{
+  g_autoptr(CsTexts) t = cs_texts_new();
+
+  if (!point)
+    return g_strdup("");
+  if (!cs_point_has_value(point))
+    return g_strdup(point->note ? _(point->note) : "");
+
+  if (spec->quantity != CS_QUANTITY_RATE) {
+    const char *n =
+        cs_keep(t, cs_param_show(&reading->experiment->params[0], reading->values.of[0]));
+
+    return g_strdup_printf(
+        spec->quantity == CS_QUANTITY_TIME ? _("at N = %s") : _("per round at N = %s"), n);
+  }
+  return g_strdup_printf(
+      cs_reading_counts_traffic(reading, spec->series) ? _("%s of traffic in %s") : _("%s in %s"),
+      cs_keep(t, cs_format_bytes(cs_reading_bytes(reading, spec->series, point))),
+      cs_keep(t, cs_format_seconds(point->seconds.median)));
+}
+
+static void
+show_split(CsCard *self, const CsReading *reading, const CsPoint *point)
+{
+  g_autoptr(CsTexts) t = cs_texts_new();
+  CsFit fit;
+
+  self->overhead_share = NAN;
+  gtk_widget_queue_draw(self->bar);
+  if (!cs_point_has_value(point) || !cs_reading_fit(reading, self->spec->series, &fit)) {
+    take_text(self->remark, NULL);
+    take_text(self->moving, NULL);
+    return;
+  }
+
+  self->overhead_share = cs_overhead_share(&fit, point);
+  double overhead = self->overhead_share * point->seconds.median;
+  take_text(self->remark,
+            g_strdup_printf(_("%s overhead"), cs_keep(t, cs_format_seconds(overhead))));
+  take_text(self->moving,
+            self->overhead_share < 1
+                /* Translators: the time that a copy spends on moving its bytes. */
+                ? g_strdup_printf(_("%s moving"),
+                                  cs_keep(t, cs_format_seconds(point->seconds.median - overhead)))
+                : NULL);
+}
+
+static char *
+format_value(CsCard *self, const CsReading *reading, guint series)
+{
+  return cs_quantity_format(self->spec->quantity,
+                            cs_reading_quantity(reading, series, self->spec->quantity));
+}
+
+static void
+show_comparison(GtkLabel *label, const CsReading *reading, guint series)
+{
+  char *text = cs_point_has_value(cs_reading_point(reading, series))
+                   ? cs_reference_compare(reading, series)
+                   : NULL;
+
+  gtk_widget_set_visible(GTK_WIDGET(label), reading->references->len > 0);
+  gtk_widget_set_tooltip_text(GTK_WIDGET(label), text);
+  take_text(label, text);
+}
+
+void
+cs_card_show(CsCard *self, const CsReading *current, const CsReading *answered)
+{
+  guint series = self->spec->series;
+  gboolean is_behind = !cs_reading_point(current, series);
+  const CsReading *reading = is_behind ? answered : current;
+  const CsExperiment *experiment = reading->experiment;
+  const CsPoint *point = cs_reading_point(reading, series);
+  gboolean has_value = cs_point_has_value(point);
+
+  (is_behind ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(GTK_WIDGET(self), "behind");
+  set_colour(self, cs_plot_view_get_theme().hues[experiment->series[series].hue]);
+  take_text(self->value, format_value(self, reading, series));
+  take_text(self->detail, describe_point(reading, self->spec, point));
+  if (self->bar)
+    show_split(self, reading, point);
+  else
+    take_text(self->remark,
+              experiment->remark && has_value ? experiment->remark(reading, series) : NULL);
+
+  for (guint i = 0; i < CS_MAX_SERIES; i++) {
+    if (self->comparisons[i])
+      show_comparison(self->comparisons[i], reading, i);
+    if (!self->others[i])
+      continue;
+    gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(self->others[i])),
+                           !(reading->left_out & CS_BIT(i)));
+    take_text(self->others[i], format_value(self, reading, i));
+  }
+}
+
+void
+cs_card_set_narrow(CsCard *self, gboolean is_narrow)
+{
+  gtk_widget_set_visible(GTK_WIDGET(self->detail), !is_narrow);
+}
+
+static void
+cs_card_class_init(CsCardClass *class)
+{
+}
+
+static void
+cs_card_init(CsCard *self)
+{
+  gtk_orientable_set_orientation(GTK_ORIENTABLE(self), GTK_ORIENTATION_VERTICAL);
+  gtk_widget_add_css_class(GTK_WIDGET(self), "readout");
+}
+
+static GtkWidget *
+add_row(gpointer column)
+{
+  GtkWidget *row = g_object_new(GTK_TYPE_BOX, "spacing", 6, NULL);
+
+  gtk_box_append(column, row);
+  return row;
+}
+
+/* `classes` are separated by spaces. The second label of a row stands at its end. */
+static GtkLabel *
+add_label(GtkWidget *row, const char *name, const char *classes)
+{
+  g_auto(GStrv) css_classes = g_strsplit(classes, " ", -1);
+  gboolean is_second = gtk_widget_get_first_child(row) != NULL;
+  GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "name", name, "css-classes", css_classes,
+                                  "xalign", is_second ? 1.0 : 0.0, "hexpand", is_second, "valign",
+                                  GTK_ALIGN_BASELINE, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+
+  gtk_box_append(GTK_BOX(row), label);
+  return GTK_LABEL(label);
+}
+
+GtkWidget *
+cs_card_new(const CsExperiment *experiment, const CsReadoutSpec *spec)
+{
+  CsCard *self = g_object_new(CS_TYPE_CARD, "name", experiment->series[spec->series].id, NULL);
+
+  self->spec = spec;
+  self->title = add_label(add_row(self), "label", "caption-heading");
+  gtk_label_set_text(self->title, _(spec->label));
+
+  GtkWidget *row = add_row(self);
+  self->value = add_label(row, "value", "value numeric");
+  gtk_label_set_ellipsize(self->value, PANGO_ELLIPSIZE_NONE);
+  /* Four cards leave no room beside the figure. */
+  self->detail = add_label(experiment->readouts[CS_MAX_READOUTS - 1].label ? add_row(self) : row,
+                           "detail", "caption numeric");
+  if (spec->is_split) {
+    self->bar = g_object_new(GTK_TYPE_DRAWING_AREA, "name", "bar", "accessible-role",
+                             GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
+    gtk_widget_add_css_class(self->bar, "bar");
+    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self->bar), draw_bar, self, NULL);
+    gtk_box_append(GTK_BOX(self), self->bar);
+  }
+  row = add_row(self);
+  self->remark = add_label(row, "remark", "caption numeric");
+  self->moving = add_label(row, "moving", "caption numeric");
+  self->comparisons[spec->series] =
+      add_label(add_row(self), "comparison", "caption numeric dim-label");
+
+  for (guint i = 0; i < CS_MAX_SERIES; i++) {
+    if (!(spec->others & CS_BIT(i)))
+      continue;
+
+    GtkWidget *other = g_object_new(GTK_TYPE_BOX, "name", experiment->series[i].id, "orientation",
+                                    GTK_ORIENTATION_VERTICAL, NULL);
+    gtk_widget_add_css_class(other, "other");
+    gtk_box_append(GTK_BOX(self), other);
+    row = add_row(other);
+    gtk_label_set_text(add_label(row, "label", "caption"), _(experiment->series[i].label));
+    self->others[i] = add_label(row, "value", "caption-heading numeric");
+    self->comparisons[i] = add_label(add_row(other), "comparison", "caption numeric dim-label");
+  }
+  return GTK_WIDGET(self);
+}
