@@ -50,10 +50,9 @@ place(const Search *search, const CsRow *row, CsTiming timing)
                  g_string_chunk_insert_const(search->pairing->curves, curve),
                  *experiment ? cs_row_position(row, *experiment) : 0};
 
-  const CsExperiment *known = *experiment;
-  for (guint i = 0; known && i < CS_MAX_SERIES; i++)
-    if (g_strcmp0(known->series[i].id, row->series) == 0)
-      pair.series = &known->series[i];
+  for (guint i = 0; pair.experiment && i < CS_MAX_SERIES; i++)
+    if (g_strcmp0(pair.experiment->series[i].id, row->series) == 0)
+      pair.series = &pair.experiment->series[i];
   return pair;
 }
 
@@ -84,13 +83,16 @@ find_base(const Search *search, const CsPair *wanted, gboolean is_near)
                ? bases[above].row
                : NULL;
 
+  double least = G_MAXDOUBLE;
   for (guint i = MAX(above, 1) - 1; i <= above && i < search->bases->len; i++) {
+    g_assert(bases[i].row);
     double factor = size_factor(bases[i].row, wanted->row);
 
     if (bases[i].curve == wanted->curve && factor > 1 && factor <= CS_NEAR_SIZE &&
-        !g_hash_table_contains(search->paired, bases[i].row) &&
-        (!best || factor < size_factor(best, wanted->row)))
+        !g_hash_table_contains(search->paired, bases[i].row) && factor < least) {
       best = bases[i].row;
+      least = factor;
+    }
   }
   return best;
 }

@@ -138,6 +138,6 @@ cs_remark_ratio(const CsReading *reading, guint series)
   double gain = cs_gain(reading, series, baseline);
   g_autofree char *ratio = cs_format_ratio(MAX(gain, 1 / gain));
   /* Translators: a ratio such as "1.02×", and a series. */
-  return g_strdup_printf(gain > 1 ? _("%s the speed of %s") : _("slower: %s the time of %s"), ratio,
+  return g_strdup_printf(gain > 1 ? _("%s the speed of %s") : _("%s slower than %s"), ratio,
                          cs_series_label(reading, baseline));
 }

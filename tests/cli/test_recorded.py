@@ -150,7 +150,7 @@ class Replay(CliCase):
 
     def test_markdown(self):
         text = self.cli(*REPLAY, "--format", "markdown")
-        self.assertRegex(text, r"(?m)^## transfer: ")
+        self.assertRegex(text, r"(?m)^## transfer: .*\n\n\*\*At .* overhead\*\*\n\nIt gets ")
         self.assertRegex(text, r"(?m)^\|(-+:\|){8}$")
         self.assertRegex(text, r"(?m)^\| +256 MiB \| +52\.9 GB/s \|")
 

@@ -112,6 +112,7 @@ class Vectors(ExportCase):
         experiments = self.json("list")
         self.cli("run", "all", *BUILTIN, "-o", "report.pdf")
         text = self.text("report.pdf")
+        self.assertRegex(text, r"so slow\?\s+At 4\sMiB, \d+% of a copy")
         for words in ["Compute capability", "Method", "Verification", "In your code", "recorded"]:
             self.assertIn(words, text)
         for experiment in experiments:

@@ -3,6 +3,7 @@
 #include "cs-hover.h"
 #include "cs-reference.h"
 #include "cs-sweep.h"
+#include "cs-timeline.h"
 #include "support.h"
 
 enum {
@@ -212,6 +213,37 @@ test_wins_are_ringed(void)
   }
 }
 
+static void
+test_timeline(gconstpointer experiment)
+{
+  g_autoptr(Bench) bench = bench_new(experiment);
+  g_autoptr(CsTimeline) timeline = cs_timeline_new();
+  CsReading *reading = &bench->reading;
+  guint x_param = reading->experiment->x_param;
+
+  /* A new point every other second. */
+  for (guint second = 0; second < 100; second++) {
+    if (second % 2 == 0)
+      bench_put(bench, 0, reading->values.of[x_param], 1e-3 * (1 + second));
+    cs_timeline_add(timeline, reading, 500 + second);
+  }
+
+  g_autoptr(CsFigure) figure = cs_timeline_make_figure(timeline, reading, &(CsView){0});
+  const CsPanel *panel = &figure->panels[0];
+  const GArray *dots = panel->curves[0].dots;
+  g_assert_cmpuint(dots->len, ==, 30);
+  g_assert_cmpfloat(g_array_index(dots, CsDot, 29).x, ==, 98);
+  g_assert_cmpfloat(g_array_index(dots, CsDot, 29).y.median, ==,
+                    cs_reading_quantity(reading, 0, panel->quantity));
+  g_assert_true(panel->x.min == 40 && panel->x.max == 100);
+
+  reading->values.of[0] *= 2;
+  cs_timeline_add(timeline, reading, 600);
+  g_autoptr(CsFigure) anew = cs_timeline_make_figure(timeline, reading, &(CsView){0});
+  g_assert_cmpuint(anew->panels[0].curves[0].dots->len, ==, 0);
+  g_assert_cmpfloat(anew->panels[0].x.min, ==, 0);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -224,5 +256,6 @@ main(int argc, char **argv)
   g_test_add_func("/figure/reference", test_reference);
   g_test_add_func("/figure/bars", test_bars);
   g_test_add_func("/figure/wins-are-ringed", test_wins_are_ringed);
+  add_for_each_experiment("/figure/timeline", test_timeline);
   return g_test_run();
 }

@@ -19,6 +19,8 @@ struct _CsAnswerView {
   GtkDropDown *chooser;
   GtkStringList *questions;
   GtkWidget *sidebar_button;
+  GtkOrientable *top;
+  GtkWidget *head;
   GtkWidget *tools;
   GtkWidget *words;
   GtkLabel *headline;
@@ -73,6 +75,21 @@ reserve_height(CsAnswerView *self)
   self->words_width = width;
 }
 
+/* The buttons go below a question that needs their room. */
+static void
+fit_question(CsAnswerView *self)
+{
+  int width = gtk_widget_get_width(GTK_WIDGET(self));
+  int head = 0;
+  int tools = 0;
+
+  gtk_widget_measure(self->head, GTK_ORIENTATION_HORIZONTAL, -1, NULL, &head, NULL, NULL);
+  gtk_widget_measure(self->tools, GTK_ORIENTATION_HORIZONTAL, -1, NULL, &tools, NULL, NULL);
+  gboolean fits = width == 0 || head + gtk_box_get_spacing(GTK_BOX(self->top)) + tools <= width;
+  gtk_orientable_set_orientation(self->top,
+                                 fits ? GTK_ORIENTATION_HORIZONTAL : GTK_ORIENTATION_VERTICAL);
+}
+
 void
 cs_answer_view_show(CsAnswerView *self, const CsExplanation *explanation)
 {
@@ -87,6 +104,7 @@ cs_answer_view_show(CsAnswerView *self, const CsExplanation *explanation)
   gtk_label_set_text(self->headline, headline);
   gtk_label_set_text(self->advice, advice);
   self->best_series = explanation->best_series;
+  fit_question(self);
   reserve_height(self);
 }
 
@@ -130,6 +148,8 @@ cs_answer_view_class_init(CsAnswerViewClass *class)
   gtk_widget_class_bind_template_child(widget_class, CsAnswerView, chooser);
   gtk_widget_class_bind_template_child(widget_class, CsAnswerView, questions);
   gtk_widget_class_bind_template_child(widget_class, CsAnswerView, sidebar_button);
+  gtk_widget_class_bind_template_child(widget_class, CsAnswerView, top);
+  gtk_widget_class_bind_template_child(widget_class, CsAnswerView, head);
   gtk_widget_class_bind_template_child(widget_class, CsAnswerView, tools);
   gtk_widget_class_bind_template_child(widget_class, CsAnswerView, words);
   gtk_widget_class_bind_template_child(widget_class, CsAnswerView, headline);

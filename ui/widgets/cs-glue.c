@@ -82,11 +82,9 @@ typedef struct {
 static void
 on_setup_name(GtkListItemFactory *factory, GtkListItem *item, const Shortening *how)
 {
-  gboolean wraps = how->max_length < 0;
   GtkWidget *label =
-      g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "wrap", wraps, "ellipsize",
-                   wraps ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_MIDDLE, "width-chars",
-                   how->min_length, "max-width-chars", how->max_length, NULL);
+      g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
+                   "width-chars", how->min_length, "max-width-chars", how->max_length, NULL);
   GtkExpression *name = gtk_property_expression_new_for_pspec(
       gtk_property_expression_new(GTK_TYPE_LIST_ITEM, NULL, "item"), how->name);
 

@@ -30,6 +30,6 @@ void cs_show_notice(GtkLabel *notice, char *text);
 /* In the main window, whose content is an AdwToastOverlay. The text is not markup. */
 void cs_toast(GtkWindow *window, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Lets the button shorten a long name to between these lengths in characters, or wrap it if the
- * second is -1. The open list shows every name whole. The tooltip names it for a screen reader. */
+/* Lets the button shorten a long name to between these lengths in characters; -1 is no limit. The
+ * open list shows every name whole. The tooltip names the button for a screen reader. */
 void cs_chooser_prepare(GtkDropDown *chooser, int min_length, int max_length);
