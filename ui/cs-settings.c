@@ -1,6 +1,7 @@
 #include "cs-settings.h"
 
 #include "cs-experiments.h"
+#include "cs-glue.h"
 
 /* Each is both a key and an action of the window. */
 static const char *const switches[] = {"counts-traffic", "log-rates"};
@@ -51,9 +52,7 @@ cs_settings_restore(GtkWindow *window, CsSession *session)
                "default-height", MAX(g_settings_get_int(settings, "window-height"), 0), "maximized",
                g_settings_get_boolean(settings, "window-maximized"), NULL);
   for (gsize i = 0; i < G_N_ELEMENTS(switches); i++)
-    g_action_group_change_action_state(
-        G_ACTION_GROUP(window), switches[i],
-        g_variant_new_boolean(g_settings_get_boolean(settings, switches[i])));
+    cs_action_set(window, switches[i], g_settings_get_boolean(settings, switches[i]));
   if (experiment) {
     cs_session_set_experiment(session, experiment);
     restore_values(session, experiment, values);
@@ -85,12 +84,8 @@ cs_settings_save(GtkWindow *window, CsSession *session)
   g_settings_set_boolean(settings, "window-maximized", gtk_window_is_maximized(window));
   g_settings_set_string(settings, "experiment", reading->experiment->id);
   g_settings_set_value(settings, "values", g_variant_builder_end(&values));
-  for (gsize i = 0; i < G_N_ELEMENTS(switches); i++) {
-    g_autoptr(GVariant) state =
-        g_action_group_get_action_state(G_ACTION_GROUP(window), switches[i]);
-
-    g_settings_set_value(settings, switches[i], state);
-  }
+  for (gsize i = 0; i < G_N_ELEMENTS(switches); i++)
+    g_settings_set_boolean(settings, switches[i], cs_action_is_on(window, switches[i]));
   g_settings_apply(settings);
   g_settings_sync();
 }

@@ -51,12 +51,6 @@ refresh(GtkWidget *widget)
   gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(self->loss_notice)), loss != NULL);
 }
 
-static void
-turn_off(CsWindow *self, const char *action)
-{
-  g_action_group_change_action_state(G_ACTION_GROUP(self), action, g_variant_new_boolean(FALSE));
-}
-
 /* The source */
 
 static void
@@ -109,7 +103,7 @@ on_present(GSimpleAction *action, GVariant *state, gpointer data)
   g_object_set(self, "fullscreened", is_on, NULL);
   gtk_widget_set_visible(self->header, !is_on);
   if (is_on)
-    turn_off(self, "check");
+    cs_action_set(self, "check", FALSE);
   cs_refresh_queue(&self->refresh);
   cs_experiments_page_set_presenting(self->experiments, is_on);
 }
@@ -117,11 +111,10 @@ on_present(GSimpleAction *action, GVariant *state, gpointer data)
 static gboolean
 stop_presenting(GtkWidget *widget, GVariant *arguments, gpointer data)
 {
-  g_autoptr(GVariant) state = g_action_group_get_action_state(G_ACTION_GROUP(widget), "present");
-
-  if (g_variant_get_boolean(state))
-    turn_off(CS_WINDOW(widget), "present");
-  return g_variant_get_boolean(state);
+  if (!cs_action_is_on(widget, "present"))
+    return FALSE;
+  cs_action_set(widget, "present", FALSE);
+  return TRUE;
 }
 
 static void

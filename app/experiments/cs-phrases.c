@@ -84,7 +84,7 @@ cs_describe_contest(const CsReading *reading, guint a, guint b)
 {
   const CsPoint *first = cs_reading_point(reading, a);
   const CsPoint *second = cs_reading_point(reading, b);
-  double ratio = second->seconds.median / first->seconds.median;
+  double ratio = cs_gain(reading, a, b);
 
   if (!cs_points_differ(first, second))
     return g_strdup_printf(_("“%s” and “%s” tie."), cs_series_label(reading, a),

@@ -15,8 +15,7 @@ cs_brush_is_on_screen(const CsBrush *brush)
 void
 cs_brush_set_colour(const CsBrush *brush, guint32 rgb, double alpha)
 {
-  cairo_set_source_rgba(brush->cr, (rgb >> 16) / 255.0, (rgb >> 8 & 0xff) / 255.0,
-                        (rgb & 0xff) / 255.0, alpha);
+  cs_set_source_colour(brush->cr, rgb, alpha);
 }
 
 void

@@ -52,7 +52,7 @@ cs_layout_measure_names(const CsLayout *layout, CsPanelLayout *out)
     cs_label_clear(&label);
   }
   if (height <= MAX_HEIGHT * layout->line) {
-    out->names_width = ceil(width + (INDENT + CS_KEY_WIDTH + CS_GAP) * layout->line) + 1;
+    out->names_width = ceil(width + (INDENT + CS_KEY_INDENT) * layout->line) + 1;
     out->names_height = height;
   }
 }

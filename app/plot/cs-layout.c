@@ -49,8 +49,7 @@ place_key(CsLayout *layout, CsPanelLayout *out, const CsCurve *curve, Flow *flow
   const CsRect *frame = &out->frame;
   CsLabel name = cs_layout_make_name(layout, curve, frame->width);
 
-  if (flow->left > 0 &&
-      flow->left + (CS_KEY_WIDTH + CS_GAP) * layout->line + name.box.width >= frame->width)
+  if (flow->left > 0 && flow->left + CS_KEY_INDENT * layout->line + name.box.width >= frame->width)
     *flow = (Flow){0, flow->bottom, flow->bottom};
 
   CsKey key = cs_layout_place_key(layout, curve, name, frame->x + flow->left, flow->top);

@@ -15,13 +15,13 @@ cs_layout_make_name(const CsLayout *layout, const CsCurve *curve, double width)
 {
   return cs_label_make(layout->context, curve->label,
                        curve->is_hidden ? CS_TEXT_STRUCK : CS_TEXT_BODY,
-                       width - (CS_KEY_WIDTH + CS_GAP) * layout->line - 1);
+                       width - CS_KEY_INDENT * layout->line - 1);
 }
 
 CsKey
 cs_layout_place_key(CsLayout *layout, const CsCurve *curve, CsLabel name, double x, double y)
 {
-  double indent = (CS_KEY_WIDTH + CS_GAP) * layout->line;
+  double indent = CS_KEY_INDENT * layout->line;
   CsRect box = cs_layout_place(layout, name, x + indent, y, 0, 0);
 
   return (CsKey){curve,

@@ -7,8 +7,9 @@
 /* Between things that belong together, in lines of small text. */
 #define CS_GAP 0.35
 
-/* Of a curve's sample in a legend. */
+/* Of a curve's sample in a legend, and from its start to the name. */
 #define CS_KEY_WIDTH 1.5
+#define CS_KEY_INDENT (CS_KEY_WIDTH + CS_GAP)
 
 /* One entry of a legend. */
 typedef struct {

@@ -43,3 +43,10 @@ cs_theme_get(gboolean is_dark, gboolean is_high_contrast)
   }
   return theme;
 }
+
+void
+cs_set_source_colour(cairo_t *cr, guint32 rgb, double alpha)
+{
+  cairo_set_source_rgba(cr, (rgb >> 16) / 255.0, (rgb >> 8 & 0xff) / 255.0, (rgb & 0xff) / 255.0,
+                        alpha);
+}

@@ -3,6 +3,8 @@
 
 #include "cs-experiment.h"
 
+#include <cairo.h>
+
 /* As 0xRRGGBB. */
 typedef struct {
   guint32 background;
@@ -17,3 +19,5 @@ CsTheme cs_theme_get(gboolean is_dark, gboolean is_high_contrast);
 
 /* Overhead is drawn in the colour of muted text, with this opacity. */
 #define CS_OVERHEAD_ALPHA 0.4
+
+void cs_set_source_colour(cairo_t *cr, guint32 rgb, double alpha);

@@ -27,23 +27,17 @@ struct _CsCard {
 G_DEFINE_FINAL_TYPE(CsCard, cs_card, GTK_TYPE_BOX)
 
 static void
-set_source(cairo_t *cr, guint32 rgb, double alpha)
-{
-  cairo_set_source_rgba(cr, (rgb >> 16) / 255.0, (rgb >> 8 & 0xff) / 255.0, (rgb & 0xff) / 255.0,
-                        alpha);
-}
-
-static void
 draw_bar(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
 {
   CsCard *self = data;
   gboolean is_known = !isnan(self->overhead_share);
   double split = is_known ? round(self->overhead_share * width) : width;
 
-  set_source(cr, cs_plot_view_get_theme().muted_text, CS_OVERHEAD_ALPHA / (is_known ? 1 : 4));
+  cs_set_source_colour(cr, cs_plot_view_get_theme().muted_text,
+                       CS_OVERHEAD_ALPHA / (is_known ? 1 : 4));
   cairo_rectangle(cr, 0, 0, split, height);
   cairo_fill(cr);
-  set_source(cr, self->colour, 1);
+  cs_set_source_colour(cr, self->colour, 1);
   cairo_rectangle(cr, split, 0, width - split, height);
   cairo_fill(cr);
 }

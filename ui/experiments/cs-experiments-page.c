@@ -53,15 +53,6 @@ struct _CsExperimentsPage {
 
 G_DEFINE_FINAL_TYPE(CsExperimentsPage, cs_experiments_page, ADW_TYPE_BIN)
 
-static gboolean
-is_on(CsExperimentsPage *self, const char *action)
-{
-  g_autoptr(GVariant) state =
-      g_action_group_get_action_state(G_ACTION_GROUP(self->actions), action);
-
-  return g_variant_get_boolean(state);
-}
-
 /* Without the sidebar, N has a strip of its own above the cards. */
 static void
 arrange(CsExperimentsPage *self)
@@ -88,8 +79,9 @@ arrange(CsExperimentsPage *self)
 static void
 show_figures(CsExperimentsPage *self)
 {
-  gboolean is_table = is_on(self, "table");
-  gboolean is_timeline = !is_table && is_on(self, "continuous") && cs_lab_can_measure(self->lab);
+  gboolean is_table = cs_action_is_on(self->actions, "table");
+  gboolean is_timeline =
+      !is_table && cs_action_is_on(self->actions, "continuous") && cs_lab_can_measure(self->lab);
 
   gtk_stack_set_visible_child_name(self->pages, is_table      ? "table"
                                                 : is_timeline ? "timeline"
@@ -158,13 +150,6 @@ on_changed(CsExperimentsPage *self)
 /* Actions */
 
 static void
-turn_off(CsExperimentsPage *self, const char *action)
-{
-  g_action_group_change_action_state(G_ACTION_GROUP(self->actions), action,
-                                     g_variant_new_boolean(FALSE));
-}
-
-static void
 on_pause(GSimpleAction *action, GVariant *state, gpointer data)
 {
   cs_lab_set_paused(CS_EXPERIMENTS_PAGE(data)->lab, g_variant_get_boolean(state));
@@ -198,7 +183,7 @@ on_table(GSimpleAction *action, GVariant *state, gpointer data)
   CsExperimentsPage *self = data;
 
   g_simple_action_set_state(action, state);
-  turn_off(self, "check");
+  cs_action_set(self->actions, "check", FALSE);
   queue_refresh(self);
 }
 
@@ -217,8 +202,7 @@ on_references_changed(CsExperimentsPage *self, guint position, guint removed, gu
   const GPtrArray *references = cs_session_get_reading(self->session)->references;
 
   if (added > removed && cs_reference_is_trace(references->pdata[position]))
-    g_action_group_change_action_state(G_ACTION_GROUP(self->actions), "why",
-                                       g_variant_new_boolean(TRUE));
+    cs_action_set(self->actions, "why", TRUE);
 }
 
 static void
@@ -244,16 +228,18 @@ on_reset_view(GSimpleAction *action, GVariant *parameter, gpointer data)
 static void
 on_focus_plot(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  turn_off(data, "table");
-  turn_off(data, "continuous");
-  show_figures(data);
-  gtk_widget_grab_focus(GTK_WIDGET(CS_EXPERIMENTS_PAGE(data)->plot));
+  CsExperimentsPage *self = data;
+
+  cs_action_set(self->actions, "table", FALSE);
+  cs_action_set(self->actions, "continuous", FALSE);
+  show_figures(self);
+  gtk_widget_grab_focus(GTK_WIDGET(self->plot));
 }
 
 static void
 stop_playing(gpointer data)
 {
-  turn_off(data, "play");
+  cs_action_set(CS_EXPERIMENTS_PAGE(data)->actions, "play", FALSE);
 }
 
 static void
@@ -410,7 +396,7 @@ cs_experiments_page_set_presenting(CsExperimentsPage *self, gboolean is_presenti
   g_clear_pointer(&self->large_type, cs_large_type_free);
   if (is_presenting) {
     self->large_type = cs_large_type_new(GTK_WIDGET(gtk_widget_get_root(GTK_WIDGET(self))));
-    turn_off(self, "why");
+    cs_action_set(self->actions, "why", FALSE);
     arrange(self);
     /* So that Space plays. */
     gtk_widget_grab_focus(self->strip_button);

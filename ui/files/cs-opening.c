@@ -143,8 +143,7 @@ on_loaded(GObject *window, GAsyncResult *result, gpointer data)
   for (guint i = 0; i < load->contents->len; i++) {
     if (!load->contents->pdata[i])
       continue;
-    g_action_group_change_action_state(G_ACTION_GROUP(window), "check",
-                                       g_variant_new_boolean(FALSE));
+    cs_action_set(window, "check", FALSE);
     take_contents(self, load, load->contents->pdata[i], i == 0 && !load->are_all_references);
     if (!load->pasted)
       cs_recent_add(self->recent, load->paths[i]);

@@ -34,6 +34,20 @@ cs_action_enable(gpointer map, const char *name, gboolean is_enabled)
   g_simple_action_set_enabled(G_SIMPLE_ACTION(g_action_map_lookup_action(map, name)), is_enabled);
 }
 
+gboolean
+cs_action_is_on(gpointer group, const char *name)
+{
+  g_autoptr(GVariant) state = g_action_group_get_action_state(group, name);
+
+  return g_variant_get_boolean(state);
+}
+
+void
+cs_action_set(gpointer group, const char *name, gboolean is_on)
+{
+  g_action_group_change_action_state(group, name, g_variant_new_boolean(is_on));
+}
+
 void
 cs_action_show(gpointer map, const char *name, gboolean is_on)
 {

@@ -18,6 +18,10 @@ void cs_connect_while(gpointer owner, gpointer instance, const char *signal, GCa
 
 void cs_action_enable(gpointer map, const char *name, gboolean is_enabled);
 
+/* For actions whose state is a boolean. Setting runs the action, as the user would. */
+gboolean cs_action_is_on(gpointer group, const char *name);
+void cs_action_set(gpointer group, const char *name, gboolean is_on);
+
 /* Changes the state that an action shows, without running it. */
 void cs_action_show(gpointer map, const char *name, gboolean is_on);
 
