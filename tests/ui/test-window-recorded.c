@@ -86,6 +86,23 @@ test_every_stop(void)
   }
 }
 
+/* It has no figures for a series that came later, and that is no fault. */
+static void
+test_released_run(void)
+{
+  g_autoptr(GFile) file =
+      g_file_new_for_path(g_test_get_filename(G_TEST_DIST, "system/released/run.json.gz", NULL));
+
+  cs_window_open_files(CS_WINDOW(main_window()), &file, 1);
+  wait_until(strstr(text_at("recording-notice"), "run.json.gz"));
+  gtk_drop_down_set_selected(GTK_DROP_DOWN(widget_at("experiment-chooser")), 0);
+  cs_session_set_value(session(), 0, 1024);
+  wait_for_idle();
+  assert_contains(text_at("h2d-pinned/value"), "B/s");
+  g_assert_false(gtk_widget_get_mapped(widget_at("problem-notice")));
+  g_assert_false(gtk_widget_get_mapped(widget_at("h2d-pinned-written")));
+}
+
 int
 main(int argc, char **argv)
 {
@@ -95,6 +112,7 @@ main(int argc, char **argv)
   g_test_add_func("/recorded/sliders", test_sliders);
   g_test_add_func("/recorded/snapping", test_snapping);
   g_test_add_func("/recorded/every-stop", test_every_stop);
+  g_test_add_func("/recorded/released-run", test_released_run);
 
   driver_init();
   open_window();

@@ -157,8 +157,9 @@ cs_card_show(CsCard *self, const CsReading *current, const CsReading *answered)
       show_comparison(self->comparisons[i], reading, i);
     if (!self->others[i])
       continue;
-    gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(self->others[i])),
-                           !(reading->left_out & CS_BIT(i)));
+
+    GtkWidget *row = gtk_widget_get_parent(GTK_WIDGET(self->others[i]));
+    gtk_widget_set_visible(gtk_widget_get_parent(row), !(reading->left_out & CS_BIT(i)));
     take_text(self->others[i], format_value(self, reading, i));
   }
 }

@@ -71,7 +71,7 @@ find_problem(const CsReading *reading, guint *series, guint64 *x)
   for (*series = 0; *series < n_series; ++*series) {
     const CsPoint *point = cs_reading_point(reading, *series);
 
-    if (point && point->state == CS_POINT_GAP)
+    if (point && point->state == CS_POINT_GAP && !(reading->left_out & CS_BIT(*series)))
       return point;
   }
   return NULL;
