@@ -57,6 +57,8 @@ driver_init(void)
   application = GTK_APPLICATION(cs_application_new());
   g_assert_true(g_application_register(G_APPLICATION(application), NULL, NULL));
   g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, NULL);
+  /* GTK 4.8 leaks a date whenever it ages the recent files. */
+  g_object_set(gtk_settings_get_default(), "gtk-recent-files-max-age", -1, NULL);
 }
 
 void

@@ -76,8 +76,6 @@ main(int argc, char **argv)
   g_test_add_func("/import/paste", test_paste);
 
   driver_init();
-  /* GTK 4.8 leaks a date whenever it ages the recent files. */
-  g_object_set(gtk_settings_get_default(), "gtk-recent-files-max-age", -1, NULL);
   open_window();
   int status = g_test_run();
   close_window();
