@@ -126,7 +126,8 @@ count_chunks(const CsCase *key)
   return MIN(key->count, key->n);
 }
 
-/* A group is one interval for each stage, which its first chunk begins and its last one ends. */
+/* A group is one interval for each stage, which its last chunk ends. Streams drift apart by more
+ * than a group, so no one chunk says when a group of several began: it follows the one before. */
 static gboolean
 run_group(CsTrial *trial, guint64 first, guint64 end, GError **error)
 {
@@ -136,7 +137,7 @@ run_group(CsTrial *trial, guint64 first, guint64 end, GError **error)
 
   for (guint64 i = first; i < end; i++) {
     cudaStream_t stream = state->streams[i % N_STREAMS];
-    gboolean begins = i == first;
+    gboolean begins = i == 0 || chunks <= CS_MAX_INTERVALS;
     gboolean ends = i + 1 == end;
 
     if (begins && !cs_marks_put(trial->marks, stream, CS_NO_ACTIVITY, activities[0], error))

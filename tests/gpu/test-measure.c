@@ -265,7 +265,8 @@ test_waiting(void)
 #endif
 }
 
-/* Each chunk has an interval for each stage, until there are so many that neighbours share. */
+/* Each chunk has an interval for each stage, until there are so many that neighbours share.
+ * Those that are shared leave no gap. */
 static void
 test_overlap(void)
 {
@@ -281,6 +282,9 @@ test_overlap(void)
       g_assert_null(find_interval(point, stage, last + 1));
       g_assert_cmpfloat(find_interval(point, stage, last)->end_seconds, >=,
                         find_interval(point, CS_ACTIVITY_H2D, last)->end_seconds);
+      for (guint shared = 1; key.count > CS_MAX_INTERVALS && shared <= last; shared++)
+        g_assert_cmpfloat(find_interval(point, stage, shared)->start_seconds, ==,
+                          find_interval(point, stage, shared - 1)->end_seconds);
     }
   }
 }
