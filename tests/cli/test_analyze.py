@@ -9,7 +9,7 @@ from pathlib import Path
 
 import tap
 from cli_case import CliCase, column
-from traces import DOWN, MIB, PINNED_DOWN, PINNED_UP, UP, Trace, training
+from traces import DOWN, GPU, MIB, PINNED_DOWN, PINNED_UP, UP, Trace, training
 
 COLUMNS = (
     "site,series,copies,bytes,gpu_seconds,blocked_seconds,waiting_seconds,cause,remedy,"
@@ -42,6 +42,7 @@ class Analysis(CliCase):
             if point["series"] in SPEEDS:
                 seconds = usual(point["series"], point["case"]["bytes"]) / 1e6
                 point.update(seconds=seconds, seconds_q1=seconds, seconds_q3=seconds)
+        run["device"]["name"] = GPU
         (self.folder / "curves.json").write_text(json.dumps(run | {"points": points}))
 
     def save(self, trace, name="t.json"):
@@ -143,6 +144,9 @@ class Causes(Analysis):
     def test_the_link_is_blamed_only_on_its_own_gpu(self):
         slow = 1000 - usual("h2d-pinned-written", 8 * MIB)
         self.assert_finding(self.findings(training(PINNED_UP))[0], "link", 5 * slow)
+        self.assertIn(
+            f"Priced with recorded curves of {GPU}", self.words("t.json", "--replay", "curves.json")
+        )
         self.assert_finding(self.findings(training(PINNED_UP, 220))[0], "none", 0)
         self.assert_finding(self.findings(training(PINNED_UP, gpu="Tesla T4"))[0], "none", 0)
         self.assertIn("Prices are rough", self.words("t.json", "--replay", "curves.json"))

@@ -46,6 +46,10 @@ class Compare(cli_case.CliCase):
 
     def test_stretch_is_said_first(self):
         self.save()
+        run = json.loads((self.folder / "base.json").read_text())
+        for point in run["points"]:  # A wide spread in the recording would hide 15%.
+            point.update(seconds_q1=point["seconds"], seconds_q3=point["seconds"])
+        (self.folder / "base.json").write_text(json.dumps(run))
         self.slow_down("h2d-pinned", 1.15, least=4 * MIB)
         outcome, stretch, _ = self.first_lines(code=1)
         self.assertEqual(outcome, "“new.json” is slower than “base.json”.")

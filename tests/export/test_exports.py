@@ -121,7 +121,8 @@ class Vectors(ExportCase):
     def test_first_page_stands_alone(self):
         self.cli("run", "all", *BUILTIN, "-o", "report.pdf", "-o", "run.json")
         text = self.text("report.pdf", "-l", "1", "-raw")
-        for words in ["NVIDIA H200", "recorded earlier", "The speed is normal", "PCIe 5.0"]:
+        gpu = read_json(self.read("run.json"))["device"]["name"]
+        for words in [gpu, "recorded earlier", "The speed is normal", "PCIe 5.0"]:
             self.assertIn(words, text)
         for experiment in self.json("list"):
             self.assertIn(experiment["question"], text)
@@ -195,7 +196,8 @@ class Comparisons(ExportCase):
         options += ["--label", "d2d=<On & GPU>", "--hide", "h2d-pinned", "-o", "a.tex"]
         self.compare(["transfer"], "d2d", *options, "-o", "a.pdf")
         text = self.text("a.pdf")
-        for words in ["“<On & GPU>” takes 2.00", "<On & GPU>: slower", "2.5×", "NVIDIA H200"]:
+        gpu = read_json(self.read("old.json"))["device"]["name"]
+        for words in ["“<On & GPU>” takes 2.00", "<On & GPU>: slower", "2.5×", gpu]:
             self.assertIn(words, text)
         self.assertNotIn("H2D pinned", text)
         self.assertNotIn("driver", text)

@@ -147,7 +147,8 @@ class Edits(FigureCase):
         self.assertIn("Recorded 2026-12-25 on NVIDIA H100", self.text("a.pdf"))
         self.assertNotRegex(self.text("a.pdf"), "driver|Medians|Between host")
         self.cli(*ANALYZE, "--no-footer", "-o", "a.pdf")
-        self.assertIn("Priced with recorded curves of", self.text("a.pdf"))
+        gpu = self.json(*TRANSFER)["device"]["name"]
+        self.assertRegex(self.text("a.pdf"), f"curves (are )?of {gpu}")
 
 
 class Saving(FigureCase):

@@ -4,6 +4,7 @@ import json
 import sqlite3
 from contextlib import closing
 
+GPU = "NVIDIA H200"
 MIB = 1 << 20
 UP = "HtoD (Pageable -> Device)"
 PINNED_UP = "HtoD (Pinned -> Device)"
@@ -14,7 +15,7 @@ PINNED_DOWN = "DtoH (Device -> Pinned)"
 class Trace:
     """One thread that calls, and a GPU that does its work in order."""
 
-    def __init__(self, gpu="NVIDIA H200", process=100, device=0):
+    def __init__(self, gpu=GPU, process=100, device=0):
         self.gpu, self.process, self.device = gpu, process, device
         self.events = []
         self.now = self.gpu_free = 5000.0
