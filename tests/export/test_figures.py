@@ -147,8 +147,12 @@ class Edits(FigureCase):
         self.assertIn("Recorded 2026-12-25 on NVIDIA H100", self.text("a.pdf"))
         self.assertNotRegex(self.text("a.pdf"), "driver|Medians|Between host")
         self.cli(*ANALYZE, "--no-footer", "-o", "a.pdf")
-        gpu = self.json(*TRANSFER)["device"]["name"]
-        self.assertRegex(self.text("a.pdf"), f"curves (are )?of {gpu}")
+        run = self.json(*TRANSFER)
+        self.assertRegex(self.text("a.pdf"), f"curves (are )?of {run['device']['name']}")
+        run["device"]["name"] = "NVIDIA H200"  # The example's GPU.
+        (self.folder / "curves.json").write_text(json.dumps(run))
+        self.cli("analyze", EXAMPLE, "--replay", "curves.json", "--no-footer", "-o", "a.pdf")
+        self.assertIn("Priced with recorded curves of", self.text("a.pdf"))
 
 
 class Saving(FigureCase):
