@@ -11,7 +11,8 @@ plain_tests = {
   'chart': ['layout', 'navigate', 'paint', 'scale'],
   'measure': ['point', 'sampler', 'worker'],
   'runs': ['csv', 'param', 'run-file'],
-  'experiments': ['comparison', 'experiments', 'figure', 'fit', 'remedies', 'session'],
+  'experiments': ['comparison', 'experiments', 'figure', 'fit', 'relations', 'remedies', 'session'],
+  'import': ['typed'],
   'program': ['traces'],
 }
 plain_scripts = {

@@ -7,6 +7,7 @@
     <file alias="cs-answer-view.ui">experiments/cs-answer-view.ui</file>
     <file alias="cs-experiments-page.ui">experiments/cs-experiments-page.ui</file>
     <file alias="cs-export-dialog.ui">export/cs-export-dialog.ui</file>
+    <file alias="cs-numbers-dialog.ui">experiments/cs-numbers-dialog.ui</file>
     <file alias="cs-program-page.ui">program/cs-program-page.ui</file>
     <file alias="cs-record-bar.ui">program/cs-record-bar.ui</file>
     <file alias="example.json.gz">example/example.json.gz</file>

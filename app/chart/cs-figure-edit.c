@@ -231,8 +231,10 @@ cs_figure_edit(CsFigure *figure, const CsView *view, GError **error)
     return cs_fail(error, _("Every series of this figure is hidden. Show at least one."));
 
   GString *description = g_string_new(NULL);
-  if (view->title)
+  if (view->title) {
     figure->title = *view->title ? view->title : NULL;
+    figure->question = figure->advice = NULL;
+  }
   for (guint i = 0; i < figure->n_panels; i++)
     edit_panel(figure, &figure->panels[i], view, description);
   add_sentences(description, figure->caption);

@@ -19,11 +19,27 @@ typedef struct {
   const char *label; /* still to be translated */
 } CsSeriesName;
 
+#define CS_MAX_CARDS 3
+
+/* One figure in large type. */
+typedef struct {
+  const char *label;
+  const char *value;
+  const char *detail;
+  CsHue hue;
+  gboolean is_split; /* it has a bar, which is grey for `grey_share` of its length */
+  double grey_share; /* NAN while it is unknown */
+} CsCard;
+
 struct CsFigure {
   gconstpointer subject;              /* what it shows; borrowed */
   CsSeriesName series[CS_MAX_SERIES]; /* by a curve's `series`, and ended by an empty one */
   char *(*format_x)(gconstpointer subject, double x); /* for the hover card */
   const char *title;                                  /* NULL for none */
+  const char *question;                               /* above the title; may be NULL */
+  const char *advice;                                 /* below it; may be NULL */
+  CsCard cards[CS_MAX_CARDS];
+  guint n_cards;
   CsPanel panels[CS_MAX_PLOTS];
   guint n_panels;
   const char *caption; /* where the figures come from */

@@ -21,7 +21,7 @@
 #define GROWTH 1.03
 #define MAX_LAYOUT_WIDTH 50000
 
-/* For a panel or a painted figure that has a slide to itself. */
+/* For a panel or a painted figure that has a slide to itself, with no answer above it. */
 #define LARGE_TYPE_POINTS 18
 
 /* The paper presets give labels of 7.6 pt and, as PNG, 360 dpi. */
@@ -190,7 +190,7 @@ choose_type_points(const CsFigure *figure, const CsImageOptions *options)
 {
   if (options->type_points > 0)
     return options->type_points;
-  if (options->preset == CS_PRESET_SLIDE && options->width == 0 &&
+  if (options->preset == CS_PRESET_SLIDE && options->width == 0 && !figure->question &&
       (figure->n_panels == 1 || figure->painter))
     return LARGE_TYPE_POINTS;
   return presets[options->preset].points_per_pixel * CS_PRINT_TYPE_PIXELS;

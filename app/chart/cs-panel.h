@@ -51,7 +51,9 @@ typedef enum {
   CS_FORM_LEVEL,  /* one figure for every x */
   CS_FORM_LINE,   /* without markers, for a small plot */
   CS_FORM_BAND,   /* only the range from q1 to q3 */
+  CS_FORM_FAINT,  /* a thin line behind the others, to hold one of them against */
   CS_FORM_MODEL,  /* computed, and so without points */
+  CS_FORM_LARGE,  /* a few points that must not be missed */
   CS_FORM_BUBBLES /* with areas that follow their weights */
 } CsForm;
 
@@ -106,6 +108,12 @@ typedef struct {
   double value;
 } CsGuide;
 
+typedef enum {
+  CS_LEGEND_AT_ENDS, /* of the curves */
+  CS_LEGEND_ABOVE,
+  CS_LEGEND_INSIDE, /* at the top left */
+} CsLegend;
+
 typedef struct {
   guint index; /* among all that its figure can have */
   const char *title;
@@ -118,7 +126,7 @@ typedef struct {
   GArray *keys;     /* of CsCurve without dots: what the legend says of the overlays */
   CsBar bars[CS_MAX_BARS];
   guint n_bars;
-  CsGuide marker; /* a line at the current x */
+  CsGuide marker; /* a line at the current x, which its label gives on the axis */
   CsGuide level;  /* a line at some y, such as a peak */
   CsGuide region; /* shading up to some x */
   CsGuide floor;  /* shading up to some y */
@@ -128,7 +136,9 @@ typedef struct {
   double arrow_from_y;
   double arrow_to_x;
   double arrow_to_y;
-  gboolean has_legend; /* wherever the curves' names have no room at their ends */
+  CsLegend legend;
+  gboolean has_legend; /* above the plot, where `legend` has no room */
+  const char *note;    /* a sentence that goes with the legend; may be NULL */
   gboolean is_wide;
   /* It makes this a small plot. Those that follow each other form a grid under the heading of the
    * first. */

@@ -44,6 +44,8 @@ typedef struct {
 
 typedef struct {
   CsPanelView panels[CS_MAX_PANELS]; /* by a panel's index */
+  gboolean is_brief;   /* the window's figure: the answer, and only the plots that give it */
+  gboolean shows_time; /* in place of throughput */
   gboolean has_log_rates;
   gboolean is_comparison; /* with a reference, which has other panels */
   gboolean shows_model;
@@ -54,6 +56,7 @@ typedef struct {
   /* These, and the panels' texts, are for files. */
   const char *title;
   const char *series_labels[CS_MAX_SERIES];
+  gboolean hides_answer; /* of a brief figure */
   gboolean hides_footer;
   gboolean counts_traffic; /* how its rates were counted when it was saved */
   CsImageOptions image;

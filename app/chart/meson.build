@@ -2,6 +2,7 @@
 chart_deps = [base_dep, dependency('pangocairo', include_type: 'system')]
 chart_folders = include_directories('.', 'layout', 'paint')
 chart_lib = static_library('cs-chart',
+  'cs-animation.c',
   'cs-figure-edit.c',
   'cs-figure.c',
   'cs-hover.c',
@@ -14,7 +15,9 @@ chart_lib = static_library('cs-chart',
   'cs-view.c',
   'layout/cs-label.c',
   'layout/cs-layout-axes.c',
+  'layout/cs-layout-cards.c',
   'layout/cs-layout-guides.c',
+  'layout/cs-layout-legend.c',
   'layout/cs-layout-names.c',
   'layout/cs-layout.c',
   'layout/cs-placement.c',

@@ -120,7 +120,7 @@ measure(CsOptions *options, GPtrArray *sweeps, CsQuality quality, CsSource *sour
     CsExit status = error ? cs_cli_fail(error) : CS_EXIT_INTERRUPTED;
 
     if (status == CS_EXIT_NO_GPU && !source->connection)
-      cs_cli_say(_("To see figures recorded on another machine, add --replay builtin."));
+      cs_cli_say(_("To see the built-in results of another machine, add --replay builtin."));
     return status;
   }
 

@@ -66,6 +66,8 @@ static const Option all[] = {
      N_("Count device bytes in tables and figures once (the default) or as traffic"), N_("HOW")},
     {"throughput", CURVES, TEXT(throughput), N_("Make throughput axes linear (the default) or log"),
      N_("SCALE")},
+    {"brief", CURVES, FLAG(is_brief),
+     N_("Draw what the window shows: the answer and its main plots")},
     {"no-marker", CURVES, FLAG(hides_marker), N_("Leave out the line that marks N")},
     {"model", CURVES, FLAG(shows_model), N_("Draw the fitted overhead model over the points")},
     {"output", "check", TEXTS(paths),
@@ -196,6 +198,7 @@ cs_options_read_view(CsOptions *options, GError **error)
   CsView *view = &options->view;
 
   view->title = options->title ? cs_view_text(options->title) : view->title;
+  view->is_brief |= options->is_brief;
   view->hides_marker |= options->hides_marker;
   view->hides_footer |= options->hides_footer;
   view->shows_model |= options->shows_model;

@@ -40,6 +40,7 @@ typedef struct {
   char *theme;
   char *counting;
   char *throughput;
+  gboolean is_brief;
   gboolean hides_marker;
   gboolean hides_footer;
   gboolean shows_model;

@@ -138,11 +138,11 @@ cs_reference_compare(const CsReading *reading, guint series)
     const CsPoint *other =
         reference->is_hidden ? NULL : cs_reference_find_point(reference, reading, series, position);
 
-    if (!other || other->key.bytes == 0)
+    if (!other || other->key.bytes == 0 || reference->provenance.tool == CS_TOOL_TABLE)
       continue;
 
     if (other->timing == own->timing && other->key.bytes == own->key.bytes &&
-        !cs_points_differ(own, other))
+        cs_points_tie(own, other))
       return g_strdup_printf(_("ties with %s"), reference->name);
 
     /* By rates, since another setting may do more work. */

@@ -1,5 +1,7 @@
 #include "cs-explain.h"
 
+#include "cs-own-numbers.h"
+
 #include <glib/gi18n.h>
 
 const char *
@@ -35,5 +37,6 @@ cs_reading_explain(const CsReading *reading)
   if (suggestion)
     cs_explanation_add(explanation, "%s", suggestion);
   reading->experiment->explain(reading, explanation);
+  cs_own_numbers_explain(reading, explanation);
   return explanation;
 }

@@ -33,6 +33,21 @@ estimate_overhead(const CsFitPoint *points, gsize count, const CsFit *fit, doubl
   return used > 0 ? cs_quartiles(scratch, used).median : NAN;
 }
 
+/* On the straight line between two points, as a plot draws it. */
+static double
+find_crossing(const CsFitPoint *points, gsize count, double bytes_per_second)
+{
+  const CsFitPoint *above = points + 1;
+
+  while (above < points + count - 1 && above->bytes / above->seconds < bytes_per_second)
+    above++;
+
+  const CsFitPoint *below = above - 1;
+  double low = below->bytes / below->seconds;
+  double share = (bytes_per_second - low) / (above->bytes / above->seconds - low);
+  return below->bytes * pow(above->bytes / below->bytes, CLAMP(share, 0, 1));
+}
+
 gboolean
 cs_fit_overhead(const CsFitPoint *points, gsize count, CsFit *fit)
 {
@@ -51,10 +66,13 @@ cs_fit_overhead(const CsFitPoint *points, gsize count, CsFit *fit)
   if (!(fit->overhead_seconds > 0 && fit->half_speed_bytes * MARGIN <= points[count - 1].bytes))
     return FALSE;
 
+  fit->half_speed_bytes = find_crossing(points, count, fit->bytes_per_second / 2);
+  fit->least_seconds = INFINITY;
   for (gsize i = 0; i < count; i++) {
     double model = fit->overhead_seconds + points[i].bytes / fit->bytes_per_second;
     double error = fabs(model - points[i].seconds) / points[i].seconds;
 
+    fit->least_seconds = MIN(fit->least_seconds, points[i].seconds);
     if (error > fit->worst_error) {
       fit->worst_error = error;
       fit->worst_bytes = points[i].bytes;

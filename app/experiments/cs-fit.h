@@ -11,7 +11,8 @@ typedef struct {
 typedef struct {
   double overhead_seconds;
   double bytes_per_second; /* the plateau */
-  double half_speed_bytes; /* their product: the size whose time is half overhead */
+  double half_speed_bytes; /* where the curve first reaches half of the plateau */
+  double least_seconds;    /* of any point */
   double worst_error;      /* the largest |model - time| / time */
   double worst_bytes;      /* and the size that has it */
 } CsFit;

@@ -92,7 +92,7 @@ add_summary(CsDocument *document, const GArray *readings)
   if (provenance->is_recorded)
     g_string_append_printf(
         origin, "\n%s",
-        _("These figures were recorded earlier, and were not measured for this report."));
+        _("These figures were saved earlier, and were not measured for this report."));
   cs_document_take(document, CS_BLOCK_PARAGRAPH, g_string_free(origin, FALSE));
   add_check(document, provenance);
   cs_document_add(document, CS_BLOCK_SECTION, _("What the experiments found"));

@@ -256,23 +256,63 @@ cs_reading_find_fastest(const CsReading *reading, guint mask, guint *series)
   return isfinite(least);
 }
 
-gboolean
-cs_reading_fit(const CsReading *reading, guint series, CsFit *fit)
+GArray *
+cs_reading_list_points(const CsReading *reading, guint series)
 {
-  g_autofree CsFitPoint *points = g_new(CsFitPoint, reading->xs->len);
-  gsize count = 0;
+  GArray *points = g_array_sized_new(FALSE, FALSE, sizeof(CsFitPoint), reading->xs->len);
 
   for (guint i = 0; i < reading->xs->len; i++) {
     const CsPoint *point = cs_reading_point_at(reading, series, cs_numbers_at(reading->xs, i));
 
     if (cs_point_has_value(point))
-      points[count++] = (CsFitPoint){(double)point->key.bytes, point->seconds.median};
+      g_array_append_vals(points, &(CsFitPoint){(double)point->key.bytes, point->seconds.median},
+                          1);
   }
-  return cs_fit_overhead(points, count, fit);
+  return points;
+}
+
+gboolean
+cs_reading_fit(const CsReading *reading, guint series, CsFit *fit)
+{
+  g_autoptr(GArray) points = cs_reading_list_points(reading, series);
+
+  return cs_fit_overhead((const CsFitPoint *)points->data, points->len, fit);
 }
 
 double
-cs_overhead_share(const CsFit *fit, const CsPoint *point)
+cs_reading_peak(const CsReading *reading, guint series)
 {
-  return MIN(fit->overhead_seconds / point->seconds.median, 1);
+  const CsDeviceInfo *device = &reading->provenance->device;
+  CsCase key = cs_experiment_make_case(reading->experiment, series, &reading->values);
+  double peak = key.memory == CS_MEMORY_NONE ? (double)device->memory_peak_bytes_per_second / 2
+                                             : cs_device_link_bytes_per_second(device);
+
+  return peak > 0 ? peak : INFINITY;
+}
+
+/* The smaller part of the time is computed and the larger is the rest, since the difference of two
+ * like times would be their noise. */
+double
+cs_reading_overhead_share(const CsReading *reading, guint series, const CsPoint *point)
+{
+  CsFit fit;
+
+  if (!cs_point_has_value(point) || !cs_reading_fit(reading, series, &fit))
+    return NAN;
+
+  double bytes = (double)point->key.bytes;
+  double seconds = point->seconds.median;
+  double moving =
+      bytes <= fit.half_speed_bytes
+          ? bytes / fit.bytes_per_second
+          : seconds - MAX(fit.half_speed_bytes / fit.bytes_per_second, fit.least_seconds);
+  return MAX(1 - MAX(moving, bytes / cs_reading_peak(reading, series)) / seconds, 0);
+}
+
+const char *
+cs_series_label(const CsReading *reading, guint series)
+{
+  const CsSeries *own = &reading->experiment->series[series];
+
+  return _(own->plain_label ? own->plain_label : own->label);
 }

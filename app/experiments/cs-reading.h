@@ -15,6 +15,8 @@ struct CsReading {
   const GPtrArray *references;    /* of CsRun; may be NULL */
   guint left_out;                 /* a mask of the series that were not asked for */
   const char *name;               /* of its run, for a figure that has others too; may be NULL */
+  /* While the controls are ahead of the GPU: the values that a figure's words are of. Or NULL. */
+  const CsValues *answered;
 };
 
 /* An array of CsReading that takes over a reference to the `xs` of each. */
@@ -72,8 +74,17 @@ guint64 cs_reading_wins_from(const CsReading *reading, guint series, guint rival
 /* Finds the series in a mask that takes the least time at the current setting, if any has one. */
 gboolean cs_reading_find_fastest(const CsReading *reading, guint mask, guint *series);
 
-/* Fits the series' curve, with the payload counted once. */
+/* The series' curve as a new array of CsFitPoint, with the payload counted once. */
+GArray *cs_reading_list_points(const CsReading *reading, guint series);
 gboolean cs_reading_fit(const CsReading *reading, guint series, CsFit *fit);
 
-/* How much of a point's own time is overhead, so that it agrees with the figures beside it. */
-double cs_overhead_share(const CsFit *fit, const CsPoint *point);
+/* For a series of plain copies: the most payload a second that the link or the memory allows, or
+ * INFINITY where that is unknown. */
+double cs_reading_peak(const CsReading *reading, guint series);
+
+/* How much of a point's own time is overhead, or NAN without a value or a fit. The rest never moves
+ * its bytes faster than the peak. */
+double cs_reading_overhead_share(const CsReading *reading, guint series, const CsPoint *point);
+
+/* Translated, and in plain words. */
+const char *cs_series_label(const CsReading *reading, guint series);

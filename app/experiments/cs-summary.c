@@ -173,6 +173,7 @@ cs_summary_add(CsDocument *document, const CsReading *reading, const CsView *vie
   for (guint i = 0; is_for_print && i < cs_experiment_count_series(reading->experiment); i++)
     if (!used.series_labels[i])
       used.series_labels[i] = _(reading->experiment->series[i].label);
+  used.hidden_series |= used.is_brief ? ~reading->experiment->brief.series : 0;
   shown.left_out |= all & ~used.hidden_series ? used.hidden_series : 0;
   add_summary(document, &shown, &used);
 }

@@ -9,6 +9,10 @@
 #define MAX_SERIES_LENGTH 60
 #define MAX_NOTE_LENGTH 2000
 
+#define WAY(from, to) CS_WORD(from "[ _-]?(?:2|to|-+>|→)[ _-]?" to)
+#define HOST "(?:h|host|cpu)"
+#define DEVICE "(?:d|dev|device|gpu)"
+
 /* Text from a file must not steer a terminal. */
 static char *
 make_printable(const char *text)
@@ -173,6 +177,41 @@ cs_import_plan_named(const CsImport *import, const char *series, guint64 bytes, 
   row.key.bytes_moved = 0;
   g_strlcpy(row.key.operation, "copy", sizeof row.key.operation);
   return row;
+}
+
+static gboolean
+has(const char *words, const char *pattern)
+{
+  return g_regex_match_simple(pattern, words, G_REGEX_CASELESS, 0);
+}
+
+char *
+cs_import_name_series(const CsImport *import, const char *words, gboolean is_copy)
+{
+  static const char *const ways[] = {WAY(HOST, DEVICE), WAY(DEVICE, HOST), WAY(DEVICE, DEVICE)};
+  CsAnswers *answers = import->options->answers;
+  guint memory = has(words, CS_WORD("pageable|paged|unpinned|no[nt][ _-]?pinned"))
+                     ? CS_ANSWER_PAGEABLE
+                 : has(words, CS_WORD("pinned|page[ _-]?locked")) ? CS_ANSWER_PINNED
+                                                                  : 0;
+  guint way = 0;
+
+  for (const CsSeries *own = cs_experiment_of_copies(import->options->experiments)->series; own->id;
+       own++)
+    if (g_str_equal(own->id, words))
+      return g_strdup(words);
+  for (guint i = 0; way == 0 && i < G_N_ELEMENTS(ways); i++)
+    way = has(words, ways[i]) ? i + 1 : 0;
+  if (way == 0 &&
+      (is_copy || memory || !*words || has(words, CS_WORD("copy|(cuda)?memcpy|transfer"))))
+    way = cs_answers_ask(answers, CS_ASK_DIRECTION);
+  if (way == 0)
+    return g_strdup(is_copy ? _("copy") : words);
+  if (memory == 0 && way - 1 != CS_COPY_D2D)
+    memory = cs_answers_ask(answers, CS_ASK_MEMORY);
+
+  static const CsHostMemory memories[] = {CS_MEMORY_NONE, CS_MEMORY_PAGEABLE, CS_MEMORY_PINNED};
+  return g_strdup(cs_import_plan_copy(import, way - 1, memories[memory], 0, 0).series);
 }
 
 void

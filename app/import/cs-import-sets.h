@@ -3,6 +3,9 @@
 
 #include "cs-reader.h"
 
+/* Words may be joined by underscores, which \b does not part. */
+#define CS_WORD(pattern) "(?<![\\pL\\d])(?:" pattern ")(?![\\pL\\d])"
+
 /* A sentence for the user. It is said once, however often it is added. */
 void cs_import_note(CsImport *import, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
@@ -29,6 +32,10 @@ CsRow cs_import_plan_copy(const CsImport *import, CsDirection direction, CsHostM
  * user's own. */
 CsRow cs_import_plan_named(const CsImport *import, const char *series, guint64 bytes,
                            CsTiming timing);
+
+/* A new string: the series that the words name, or else the words. What they leave open is asked,
+ * if they speak of a copy or `is_copy` says that they do. */
+char *cs_import_name_series(const CsImport *import, const char *words, gboolean is_copy);
 
 /* Takes over the row's point. */
 void cs_import_add_row(CsImport *import, CsRun *set, const CsRow *row);

@@ -20,6 +20,8 @@ CS_READER_FILES
 static const CsReader *const readers[] = {CS_READER_FILES NULL};
 #undef X
 
+extern const CsReader cs_phrase_reader;
+
 static void
 read_all(CsImport *import)
 {
@@ -140,7 +142,7 @@ refuse_empty_trace(CsImport *import)
 
 static GPtrArray *
 import_stream(GInputStream *stream, guint64 length, const char *path, const char *name,
-              const CsImportOptions *options, GError **error)
+              const CsReader *const *formats, const CsImportOptions *options, GError **error)
 {
   g_autoptr(GInputStream) buffered = g_buffered_input_stream_new_sized(stream, HEAD_BYTES);
   g_autoptr(GPtrArray) sets = cs_runs_new();
@@ -149,7 +151,7 @@ import_stream(GInputStream *stream, guint64 length, const char *path, const char
   g_autoptr(GHashTable) run_sets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr(GHashTable) run_points = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   CsImport import = {options,
-                     readers,
+                     formats,
                      .length = length,
                      .sets = sets,
                      .run_numbers = run_numbers,
@@ -185,7 +187,7 @@ GPtrArray *
 cs_import(GInputStream *stream, guint64 length, const char *name, const CsImportOptions *options,
           GError **error)
 {
-  return import_stream(stream, length, NULL, name, options, error);
+  return import_stream(stream, length, NULL, name, readers, options, error);
 }
 
 GPtrArray *
@@ -197,6 +199,31 @@ cs_import_text(const char *text, gsize length, const char *name, const CsImportO
   return cs_import(stream, length, name, options, error);
 }
 
+GPtrArray *
+cs_import_typed(const char *text, const char *name, const CsImportOptions *options, GError **error)
+{
+  static const CsReader *const phrases[] = {&cs_phrase_reader, NULL};
+  g_autoptr(GInputStream) stream = g_memory_input_stream_new_from_data(text, -1, NULL);
+  g_autoptr(GError) as_table = NULL;
+  g_autoptr(GError) as_phrases = NULL;
+
+  options->answers->asked = 0;
+  GPtrArray *sets = cs_import_text(text, strlen(text), name, options, &as_table);
+  gboolean is_table = sets || options->answers->asked;
+  if (!is_table)
+    sets = import_stream(stream, strlen(text), NULL, name, phrases, options, &as_phrases);
+  if (sets)
+    return sets;
+
+  /* A first line that does not begin with a figure, above others, is a heading. */
+  is_table |=
+      !options->answers->asked && g_regex_match_simple("\\A\\s*[^\\d\\s].*\\R\\s*\\S", text, 0, 0);
+  cs_fail(error,
+          _("Cannot read this: %s Try “160 kB in 40 µs”, or a table under “bytes,H2D (GB/s)”."),
+          (is_table ? as_table : as_phrases)->message);
+  return NULL;
+}
+
 static GPtrArray *
 import_file(const char *path, const CsImportOptions *options, GError **error)
 {
@@ -206,7 +233,7 @@ import_file(const char *path, const CsImportOptions *options, GError **error)
   g_autoptr(GInputStream) stream = cs_file_open(path, &length, &cause);
 
   if (stream)
-    return import_stream(stream, length, path, name, options, error);
+    return import_stream(stream, length, path, name, readers, options, error);
   cs_fail(error, _("%s. Choose another file."), cause->message);
   return NULL;
 }

@@ -14,6 +14,11 @@ GPtrArray *cs_import(GInputStream *stream, guint64 length, const char *name,
 GPtrArray *cs_import_text(const char *text, gsize length, const char *name,
                           const CsImportOptions *options, GError **error);
 
+/* The same for what the user has typed or pasted, which may also be phrases such as "160 kB in
+ * 40 µs". The options have answers, and the error is whole sentences. */
+GPtrArray *cs_import_typed(const char *text, const char *name, const CsImportOptions *options,
+                           GError **error);
+
 /* The same for a file, which the error names. "-" is standard input. */
 GPtrArray *cs_runs_load(const char *path, const CsImportOptions *options, GError **error);
 

@@ -2,6 +2,7 @@
  * ends the lines, so a reader need not pass it up. */
 #pragma once
 
+#include "cs-answers.h"
 #include "cs-lines.h"
 #include "cs-run.h"
 #include "cs-trace.h"
@@ -21,6 +22,7 @@ typedef struct {
   /* Both optional. With the first, a file that is a trace goes there whole, and gives no sets. */
   CsTrace **trace;
   const CsWatch *watch; /* of the reading of a trace */
+  CsAnswers *answers;   /* optional; without them, what is unclear is refused or left open */
 } CsImportOptions;
 
 typedef struct CsImport CsImport;

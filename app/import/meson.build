@@ -14,12 +14,14 @@ endforeach
 import_deps = [program_dep]
 import_folders = include_directories('.')
 import_lib = static_library('cs-import',
+  'cs-answers.c',
   'cs-cells.c',
   'cs-import-sets.c',
   'cs-import.c',
   'cs-lines.c',
   'cs-reader.c',
   'cs-tally.c',
+  'readers/phrase.c',
   reader_sources,
   c_args: '-DCS_READER_FILES=' + reader_list,
   dependencies: [

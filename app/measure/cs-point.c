@@ -221,6 +221,13 @@ cs_points_differ(const CsPoint *a, const CsPoint *b)
   return fast->q3 < slow->q1 && fast->median * least < slow->median;
 }
 
+gboolean
+cs_points_tie(const CsPoint *a, const CsPoint *b)
+{
+  return MAX(a->seconds.median, b->seconds.median) <=
+         LEAST_DIFFERENCE * MIN(a->seconds.median, b->seconds.median);
+}
+
 const char *
 cs_timing_describe(CsTiming timing)
 {

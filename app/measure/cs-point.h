@@ -65,6 +65,9 @@ const char *cs_point_explain(const CsPoint *point);
  * 25% where one has too few samples for quartiles. */
 gboolean cs_points_differ(const CsPoint *a, const CsPoint *b);
 
+/* Whether their medians are within those 2%. Noisy points may neither differ nor tie. */
+gboolean cs_points_tie(const CsPoint *a, const CsPoint *b);
+
 /* A translated phrase, such as "per call". */
 const char *cs_timing_describe(CsTiming timing);
 

@@ -112,10 +112,12 @@ cs_provenance_describe(const CsProvenance *provenance)
     /* Translators: the names of a program and of a GPU. */
     g_string_printf(text, _("From %s on %s"), tool_ids[provenance->tool], name);
   else if (!*day)
-    g_string_printf(text, _("Recorded on %s"), name);
+    g_string_printf(text, _("Saved results of %s"), name);
   else
     /* Translators: a date and the name of a GPU. */
-    g_string_printf(text, provenance->is_recorded ? _("Recorded %s on %s") : _("Measured %s on %s"),
+    g_string_printf(text,
+                    provenance->is_recorded ? _("Saved results, measured %s on %s")
+                                            : _("Measured %s on %s"),
                     day, name);
   if (link)
     g_string_append_printf(text, " · %s", link);

@@ -28,16 +28,31 @@ stride_of(guint index, guint count)
   return stride;
 }
 
+/* Faint curves need only a point in each octave, and one at the current x. */
+static void
+add_family(GArray *cases, const CsExperiment *experiment, CsValues values, const GArray *xs)
+{
+  g_autoptr(GArray) family = cs_experiment_family(experiment);
+  guint64 current = values.of[experiment->x_param];
+
+  for (guint i = xs->len; i-- > 0;) {
+    guint64 x = values.of[experiment->x_param] = cs_numbers_at(xs, i);
+
+    for (guint member = 0; ((x & (x - 1)) == 0 || x == current) && member < family->len; member++) {
+      values.of[experiment->family_param] = cs_numbers_at(family, member);
+      add_series(cases, experiment, CS_BIT(experiment->family_series), &values);
+    }
+  }
+}
+
 void
 cs_request_add_curves(CsRequest *request, const CsExperiment *experiment, const CsValues *values,
                       const GArray *xs)
 {
-  guint with_readouts = 0;
+  guint leading = cs_experiment_leading_series(experiment);
 
-  for (guint i = 0; i < CS_MAX_READOUTS && experiment->readouts[i].label; i++)
-    with_readouts |= CS_BIT(experiment->readouts[i].series);
-  add_series(request->focus, experiment, with_readouts, values);
-  add_series(request->focus, experiment, ~with_readouts, values);
+  add_series(request->focus, experiment, leading, values);
+  add_series(request->focus, experiment, ~leading, values);
 
   for (guint stride = COARSEST_STRIDE; stride > 0; stride /= 2) {
     for (guint i = 0; i < xs->len; i++) {
@@ -48,4 +63,5 @@ cs_request_add_curves(CsRequest *request, const CsExperiment *experiment, const 
         add_series(request->cases, experiment, ~0U, &along);
     }
   }
+  add_family(request->cases, experiment, *values, xs);
 }

@@ -144,6 +144,27 @@ cs_experiment_series_uses(const CsExperiment *experiment, guint series, guint pa
   return !cs_case_equal(&before, &after);
 }
 
+guint
+cs_experiment_leading_series(const CsExperiment *experiment)
+{
+  guint mask = 0;
+
+  for (guint i = 0; i < experiment->brief.n_cards; i++)
+    mask |= CS_BIT(experiment->brief.cards[i].series);
+  return mask ? mask : experiment->brief.series;
+}
+
+GArray *
+cs_experiment_family(const CsExperiment *experiment)
+{
+  const CsParam *param = &experiment->params[experiment->family_param];
+  GArray *values = cs_numbers_new();
+
+  for (guint64 value = param->min; experiment->family_param && value <= param->max; value *= 2)
+    cs_numbers_insert(values, value);
+  return values;
+}
+
 gboolean
 cs_experiment_has_curves(const CsExperiment *experiment)
 {
@@ -249,6 +270,7 @@ cs_explanation_free(CsExplanation *explanation)
 {
   g_free(explanation->headline);
   g_free(explanation->advice);
+  g_free(explanation->note);
   g_ptr_array_unref(explanation->paragraphs);
   g_clear_pointer(&explanation->table, cs_table_free);
   g_free(explanation);

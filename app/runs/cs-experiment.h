@@ -5,11 +5,9 @@
 #pragma once
 
 #include "cs-case.h"
-#include "cs-panel.h"
+#include "cs-figure.h"
 #include "cs-param.h"
 #include "cs-table.h"
-
-#define CS_MAX_READOUTS 4
 
 typedef enum {
   CS_QUANTITY_RATE,
@@ -62,6 +60,7 @@ typedef struct {
   CsChoice parts[CS_MAX_PARTS]; /* the phases that its workload times, or its one-time cost */
   CsRole role;
   double drift; /* how much speed it can lose between runs, if more than its memory explains */
+  const char *plain_label; /* for sentences and brief figures, where `label` is too terse */
 } CsSeries;
 
 typedef enum {
@@ -102,12 +101,20 @@ typedef struct {
 } CsPanelSpec;
 
 typedef struct {
-  const char *label;
   guint series;
   CsQuantity quantity;
-  guint others;      /* the series that it lists in small type. Each series is on one readout */
-  gboolean is_split; /* into overhead and moving bytes */
-} CsReadoutSpec;
+} CsCardSpec;
+
+/* What the window shows at first: the least that answers the question. */
+typedef struct {
+  guint panels[2]; /* counted from 1 */
+  guint series;    /* a mask, which the explanation's best one joins */
+  guint controls;  /* a mask of parameters */
+  CsLegend legend;
+  CsCardSpec cards[CS_MAX_CARDS];
+  guint n_cards;
+  const char *terms; /* what its words mean */
+} CsBrief;
 
 /* A small picture of the order in which work reaches the cells of a square array. */
 #define CS_ORDER_SIDE 4
@@ -122,6 +129,7 @@ typedef struct {
   CsTable *table;    /* may be NULL */
   char *headline;    /* the answer, with one figure; NULL until there is one */
   char *advice;      /* what to do about it; may be NULL */
+  char *note;        /* on the family of curves; may be NULL */
   guint best_series; /* the one whose code to try first */
 } CsExplanation;
 
@@ -135,15 +143,19 @@ typedef struct {
   CsParam params[CS_MAX_PARAMS]; /* the first is N */
   CsSeries series[CS_MAX_SERIES];
   CsPanelSpec panels[CS_MAX_PANELS];
-  CsReadoutSpec readouts[CS_MAX_READOUTS];
+  CsBrief brief;
   /* The panels of the whole figure, counted from 1, unless that is all of them in order. */
   guint shown_panels[CS_MAX_PANELS];
   CsOrder orders[2]; /* optional */
 
   CsCause demonstrates; /* in a user's program */
   guint fitted;         /* the series that the overhead model describes */
-  guint baseline;       /* the series that ratios compare with */
-  guint x_param;        /* the one that curves run along */
+  /* A series that a brief figure also draws faintly, at other values of a parameter that is not 0.
+   */
+  guint family_series;
+  guint family_param;
+  guint baseline; /* the series that ratios compare with */
+  guint x_param;  /* the one that curves run along */
   const char *x_label;
   guint x_bytes; /* not 0 where the axis shows x as a size, with this many bytes to each */
 
@@ -153,7 +165,7 @@ typedef struct {
   guint (*leave_out)(const CsValues *values);
   /* Says what the figures show. Any point may be missing. */
   void (*explain)(const CsReading *reading, CsExplanation *explanation);
-  /* A few words for the readout of a series that has a value, or NULL. Optional. */
+  /* A few words for the card of a series that has a value, or NULL. Optional. */
   char *(*remark)(const CsReading *reading, guint series);
 } CsExperiment;
 
@@ -186,6 +198,14 @@ guint cs_experiment_series_named(const CsExperiment *experiment, const char *id)
 
 /* Whether the parameter makes a difference to the series. */
 gboolean cs_experiment_series_uses(const CsExperiment *experiment, guint series, guint param);
+
+/* The mask of the series that the headline waits for: those on cards, or else all the brief ones.
+ */
+guint cs_experiment_leading_series(const CsExperiment *experiment);
+
+/* The values of `family_param` that have faint curves: a new ascending array, which may be empty.
+ */
+GArray *cs_experiment_family(const CsExperiment *experiment);
 
 /* Without any, the x parameter is not swept. */
 gboolean cs_experiment_has_curves(const CsExperiment *experiment);

@@ -33,7 +33,7 @@ typedef struct {
   guint64 slider_max;                /* 0 for max */
   guint64 sweep_max;                 /* of the curve, until the value goes past; 0 for slider_max */
   guint steps_per_octave;            /* a power of two; 0 steps by factors of ten */
-  guint64 marks[CS_MAX_MARKS];       /* labelled on the slider, and always steps */
+  guint64 marks[CS_MAX_MARKS];       /* always steps */
   guint64 presets[CS_MAX_PRESETS];   /* each has a button, and is always a step */
   guint64 saved_steps[CS_MAX_MARKS]; /* all that a saved run holds, where every step is too many */
   guint element_bytes; /* not 0 where it counts elements, and so can be typed as a size */

@@ -46,6 +46,17 @@ least_normal(CsYardstick link)
   return link.band.normal_from * link.line_bytes_per_second;
 }
 
+const char *
+cs_rate_name_slower_link(double bytes_per_second, double line_bytes_per_second)
+{
+  CsYardstick link = find_link(bytes_per_second);
+
+  return link.line_bytes_per_second > 0 && link.line_bytes_per_second < line_bytes_per_second &&
+                 bytes_per_second >= least_normal(link)
+             ? cs_line_rate_describe(link.line_bytes_per_second)
+             : NULL;
+}
+
 static void
 name_link(GString *text, double slowest, double fastest)
 {

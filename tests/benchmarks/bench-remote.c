@@ -110,7 +110,7 @@ typedef struct {
 static void
 on_changed(Drag *drag)
 {
-  guint series = drag->reading.experiment->readouts[0].series;
+  guint series = drag->reading.experiment->brief.cards[0].series;
 
   for (guint i = drag->n_moves; i > drag->n_answered; i--)
     if (cs_reading_point_at(&drag->reading, series, drag->sizes[i - 1]))

@@ -57,7 +57,7 @@ static void
 assert_clear_of_panels(const CsLayout *layout, const CsLabel *label)
 {
   for (const CsPanelLayout *at = layout->panels; at < layout->panels + layout->n_panels; at++) {
-    if (label->role != CS_TEXT_ON_PLOT && cs_rects_overlap(&label->box, &at->plot))
+    if (!label->is_on_plot && cs_rects_overlap(&label->box, &at->plot))
       fail_label(layout, label, "lies on the plot of", at->panel->title);
     for (guint i = 0; i < at->keys->len; i++)
       if (cs_rects_overlap(&label->box, &g_array_index(at->keys, CsKey, i).sample))
@@ -103,7 +103,7 @@ assert_tidy(const CsLayout *layout)
       if (cs_rects_overlap(box, &other->box))
         fail_label(layout, label, "overlaps", pango_layout_get_text(other->text));
     assert_clear_of_panels(layout, label);
-    for (guint i = 0; label->role == CS_TEXT_ON_PLOT && i < layout->n_panels; i++)
+    for (guint i = 0; label->is_on_plot && i < layout->n_panels; i++)
       if (cs_rects_overlap(box, &layout->panels[i].plot))
         assert_not_crossed(layout, label, &layout->panels[i]);
   }
@@ -200,6 +200,7 @@ test_several_sizes(gconstpointer experiment)
     reading->values.of[reading->experiment->x_param] =
         cs_numbers_at(reading->xs, i * (reading->xs->len - 1) / 4);
     assert_tidy_everywhere(reading, &(CsView){0});
+    assert_tidy_everywhere(reading, &(CsView){.is_brief = TRUE, .shows_time = i % 2});
   }
 }
 
@@ -228,7 +229,7 @@ test_marks(void)
 
   g_assert_true(cs_reading_fit(reading, 0, &fit));
   assert_near(at->panel->spot.value, fit.half_speed_bytes, 0.001);
-  g_assert_cmpfloat(figure->panels[2].floor.value, ==, fit.overhead_seconds);
+  g_assert_cmpfloat(figure->panels[2].floor.value, <=, fit.least_seconds);
   g_assert_true(cs_rects_overlap(&find_label(layout, "Overhead: ")->box, &layout->panels[2].plot));
   g_assert_cmpfloat(find_label(layout, "H2D pinned")->box.x, >, at->plot.x + at->plot.width);
 

@@ -135,7 +135,7 @@ class Replay(CliCase):
 
     def test_table(self):
         text = self.cli(*REPLAY)
-        self.assertIn("Recorded 2026-12-25 on NVIDIA H100 80GB HBM3", text)
+        self.assertIn("Saved results, measured 2026-12-25 on NVIDIA H100 80GB HBM3", text)
         self.assertNotIn("Measured", text)
         self.assertRegex(text, r"(?m)^ +256 MiB +52\.9 GB/s +53\.9 GB/s +6\.20 GB/s ")
         self.assertRegex(text, r"(?m)^ +800 GiB( +–){7}$")

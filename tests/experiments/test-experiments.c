@@ -80,13 +80,10 @@ test_descriptor(gconstpointer data)
     in_panels |= experiment->panels[i].series;
   g_assert_cmphex(in_panels, ==, CS_BIT(n_series) - 1);
 
-  guint in_readouts = 0;
-  for (const CsReadoutSpec *spec = experiment->readouts;
-       spec < experiment->readouts + CS_MAX_READOUTS && spec->label; spec++) {
-    g_assert_cmphex(in_readouts & (CS_BIT(spec->series) | spec->others), ==, 0);
-    in_readouts |= CS_BIT(spec->series) | spec->others;
-  }
-  g_assert_cmphex(in_readouts, ==, in_panels);
+  const CsBrief *brief = &experiment->brief;
+  g_assert_true(brief->controls & CS_BIT(experiment->x_param));
+  g_assert_cmphex(cs_experiment_leading_series(experiment) & ~brief->series, ==, 0);
+  g_assert_true(brief->panels[0] > 0 && brief->terms && experiment->terms);
 
   /* The hue gives the marker its shape, so these differ in greyscale too. */
   for (guint a = 0; a < n_series; a++)
@@ -137,7 +134,7 @@ test_transfer(void)
   g_autoptr(Bench) bench = bench_new(experiment_named("transfer"));
 
   put_curve(bench, "h2d-pinned", 8e-6, 50e9);
-  assert_says(bench, "costs about 8.00 µs");
+  assert_says(bench, "takes at least 8.00 µs");
   assert_says(bench, "level off at 50.0 GB/s, the plateau. Copies of 391 KiB");
   assert_says(bench, "At 4 MiB, 9% of a copy to the device is fixed overhead|");
   assert_does_not_say(bench, "fewer and larger");
@@ -163,12 +160,12 @@ test_gain_from_pinning(void)
   assert_does_not_say(bench, "pageable");
   put(bench, "h2d-pinned-written", 220e-6);
   assert_says(bench, "just written takes 120% longer to send");
-  assert_says(bench, "pinned memory is 1.59 times as fast as pageable");
+  assert_says(bench, "just written” is 1.59 times as fast as “Host → device, pageable”");
 
   put(bench, "h2d-pageable", 221e-6);
-  assert_says(bench, "pinned and pageable memory tie");
+  assert_says(bench, "pageable” tie");
   put(bench, "h2d-pageable", 110e-6);
-  assert_says(bench, "pageable memory is the quicker one, by 50%");
+  assert_says(bench, "pageable” is 2.00 times as fast");
   assert_does_not_say(bench, "Per call");
   put(bench, "h2d-pageable", 1e-4)->timing = CS_TIMING_EVENTS;
   assert_says(bench, "Choose “Per call” to see what pinning gains");
@@ -221,8 +218,9 @@ test_matrix_add_winner(void)
 
   put_curve(bench, "h2d", 10e-6, 10e9);
   assert_says(bench, "At N = 200, 38% of a copy");
-  assert_says(bench,
-              "never changes, but every copy also pays 10.0 µs. Send small matrices together");
+  assert_says(
+      bench,
+      "never changes, but even the smallest copy takes 10.0 µs. Send small matrices together");
   bench->reading.values.of[0] = 4096;
   assert_says(bench, "Try pinned memory");
   assert_does_not_say(bench, "small matrices");
@@ -238,8 +236,8 @@ test_timing(void)
   CsPoint *cold = put(bench, "cold-start", 60e-3);
   cold->parts[0] = 15e-3;
   cold->parts[3] = 45e-3;
-  assert_says(bench, "takes 800 µs or 60.0 ms");
-  assert_says(bench, "often cudaMalloc, pays 15.0 ms for the context");
+  assert_says(bench, "timed at 800 µs or at 60.0 ms, which includes starting CUDA");
+  assert_says(bench, "often cudaMalloc, spends 15.0 ms on starting CUDA");
   assert_says(bench, "“First launch”, with 75%");
   assert_says(bench, "4.00 µs around the launch alone is wrong");
   assert_says(bench, "An unverified timing proves little");
@@ -255,19 +253,20 @@ test_loop(void)
   put(bench, "copy-inside", 4.539);
   put(bench, "cpu", 1.580);
   put(bench, "overlapped", 0.4539);
-  assert_says(bench, "“CPU” is 2.87 times as fast as “Copy inside”");
-  assert_says(bench, "“Overlapped” is 10.0 times as fast as “Copy inside”");
+  assert_says(bench, "“CPU” is 2.87 times as fast as “GPU, copying in every round”");
+  assert_says(bench, "“Overlapped” is 10.0 times as fast as “GPU, copying in every round”");
   assert_says(bench, "<<<64, 256>>>");
-  assert_says(bench, "Copy inside|45.4 ms|never|Overlapped|4.54 ms|16384|");
-  assert_says(bench, "Use “Overlapped”: it runs at 3.48× the speed of the CPU.");
+  assert_says(bench, "in every round|45.4 ms|never|Overlapped|4.54 ms|16384|");
+  assert_says(bench,
+              "“Overlapped” is the fastest here. “Overlapped” is 3.48 times as fast as “CPU”.");
 
   put(bench, "overlapped", 4);
   put(bench, "copy-hoisted", 2.2695);
   assert_says(bench, "The cudaMemcpy inside the loop takes 50% of its time|Moving it out makes the "
-                     "loop 2.00 times as fast. No GPU loop beats the CPU here: stay on the CPU.|");
+                     "loop 2.00 times as fast. Even then, it does not beat the CPU here.|");
   bench_put(bench, series_named(bench->reading.experiment, "cpu"), CS_MI, 100);
-  bench_put(bench, series_named(bench->reading.experiment, "graph"), CS_MI, 10);
-  assert_says(bench, "stay on the CPU below N = 1048576.");
+  bench_put(bench, series_named(bench->reading.experiment, "copy-hoisted"), CS_MI, 10);
+  assert_says(bench, "it beats the CPU only from N = 1048576 on.");
 }
 
 /* The published case: 400 MiB in 13 ms on a card with 140 GB/s. */
@@ -306,22 +305,22 @@ test_deinterlace(void)
 
   put(bench, "memcpy", traffic / 61.3e9);
   put(bench, "split2", traffic / 60.4e9);
-  assert_says(bench, "No: at 384 MiB, the best kernel ties with cudaMemcpy|");
+  assert_says(bench, "Not at 384 MiB: no kernel is clearly faster than cudaMemcpy|");
   put(bench, "split3", traffic / 66.5e9);
   assert_says(bench, "Yes: at 384 MiB, a kernel beats cudaMemcpy by 8%|");
-  assert_says(bench, "reaches 66.5 GB/s. “3-way split” is 8% faster than “cudaMemcpy”");
-  assert_says(bench, "2-way split|0|1|0|3-way split|1|0|0|");
+  assert_says(bench, "reaches 66.5 GB/s. “Kernel, into 3 arrays” is 8% faster than “cudaMemcpy”");
+  assert_says(bench, "2 arrays|0|1|0|Kernel, into 3 arrays|1|0|0|");
 
   put(bench, "memcpy", traffic / 54.4e9);
   put(bench, "split2", 0);
   put(bench, "split3", traffic / 49.7e9);
-  assert_says(bench, "No: at 384 MiB, the best kernel is 9% slower|");
+  assert_says(bench, "Not at 384 MiB: the best kernel is 9% slower than cudaMemcpy|");
   bench_put(bench, series_named(bench->reading.experiment, "memcpy"), CS_MI, 1.2e-3);
   bench_put(bench, series_named(bench->reading.experiment, "split3"), CS_MI, 1e-3);
-  assert_says(bench, "Yes, at 1 of 41 sizes, but not at 384 MiB|It wins by 20% at 12 MiB.");
+  assert_says(bench, "than cudaMemcpy|A kernel wins at 1 of the 41 sizes, by 20% at most.");
   assert_says(bench, "the memory limits them all");
   put(bench, "split2", traffic / 13.6e9);
-  assert_says(bench, "“2-way split” gets only 25%");
+  assert_says(bench, "“Kernel, into 2 arrays” gets only 25%");
   assert_does_not_say(bench, "the memory limits them all");
 
   for (guint64 n = 64 * CS_KI; n <= 32 * CS_MI; n *= 2) {
@@ -348,8 +347,6 @@ test_waiting(void)
   assert_does_not_say(bench, "keep the host free");
   put(bench, "async-pinned", 20e-6);
   assert_says(bench, "To keep the host free, use cudaMemcpyAsync with pinned memory.");
-  assert_text(experiment->remark(&bench->reading, series_named(experiment, "async-pinned")),
-              "does not wait for it");
 
   put_curve(bench, "async-pageable", 15e-6, 10e9);
   assert_says(bench, "cudaMemcpyAsync returns after 15.0 µs.");
@@ -372,7 +369,8 @@ test_overlap(void)
 
   memcpy(put(bench, "serial", 15e-3)->parts, (double[]){4e-3, 6e-3, 5e-3}, 3 * sizeof(double));
   put(bench, "pipelined", 15.1e-3);
-  assert_says(bench, "With 8 chunks, streams gain nothing|No number of chunks");
+  assert_says(bench, "With 8 chunks, streams gain nothing|It takes 15.1 ms in place of 15.0 ms. No "
+                     "number of chunks");
   assert_says(bench, "which is “Kernel” with 6.00 ms. So the job can reach 2.50× its speed");
   put(bench, "pipelined", 18e-3);
   assert_says(bench, "streams make the job take 20% longer|");
@@ -382,8 +380,8 @@ test_overlap(void)
   bench_put(bench, pipelined, 16, 6.55e-3);
   bench_put(bench, pipelined, 64, 6.5e-3);
   bench_put(bench, pipelined, 1024, 14.7e-3);
-  assert_says(bench, "With 8 chunks, streams make the job 2.00 times as fast|Use pinned memory and "
-                     "16 chunks of 4 MiB, for 6.55 ms in place of 15.0 ms.|");
+  assert_says(bench, "With 8 chunks, streams make the job 2.00 times as fast|It takes 7.50 ms in "
+                     "place of 15.0 ms. Use 16 chunks and pinned memory, and it takes 6.55 ms.|");
   assert_says(bench, "with 1024 chunks the job takes 14.7 ms");
 }
 

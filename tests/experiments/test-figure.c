@@ -42,7 +42,7 @@ test_says_what_it_shows(void)
   assert_contains(figure->caption, "bytes counted once");
   g_assert_cmpstr(figure->panels[HOST].subtitle, ==, "per call");
   g_assert_cmpstr(figure->panels[HOST].marker.label, ==, "4 MiB");
-  g_assert_cmpstr(figure->panels[HOST].level.label, ==, "PCIe 5.0 ×16: 63 GB/s each way");
+  g_assert_cmpstr(figure->panels[HOST].level.label, ==, "Limit of the link, PCIe 5.0 ×16: 63 GB/s");
   g_assert_cmpfloat(figure->panels[DEVICE].level.value, ==, 1500e9);
   g_assert_cmpfloat(figure->panels[DEVICE].region.value, ==, 25.0 * CS_MI);
 
@@ -53,7 +53,7 @@ test_says_what_it_shows(void)
       cs_experiment_figure_new_titled(&bench->reading, &(CsView){.hides_marker = TRUE}, "");
   g_assert_null(other->title);
   g_assert_null(other->panels[HOST].marker.label);
-  g_assert_true(g_str_has_prefix(other->caption, "Recorded "));
+  g_assert_true(g_str_has_prefix(other->caption, "Saved results, measured "));
   assert_contains(other->caption, "read + write");
   g_assert_cmpfloat(other->panels[DEVICE].level.value, ==, 3000e9);
   g_assert_cmpstr(other->panels[HOST].curves[3].label, ==, "H2D pageable, ungated events");
@@ -243,7 +243,8 @@ test_lanes(void)
   assert_contains(pipelined->subtitle, " 2 chunks");
   g_assert_cmpfloat(pipelined->x.max, ==, figure->panels[0].x.max);
   assert_near(pipelined->x.max, 4e-3, 0.05);
-  g_assert_cmpstr(pipelined->bars[0].text, ==, "1.00 ms");
+  g_assert_cmpstr(pipelined->bars[0].text, ==, "2.00 ms");
+  assert_contains(pipelined->subtitle, "one run is drawn, and the median is 1.00 ms");
   g_assert_cmpstr(figure->panels[0].bars[3].text, ==, "1.50 ms");
   g_assert_cmpstr(up->text, ==, "");
   g_assert_cmpuint(up->spans->len, ==, 2);

@@ -27,7 +27,8 @@ test_exact(void)
   g_assert_true(cs_fit_overhead(points, N_POINTS, &fit));
   assert_near(fit.overhead_seconds, 6e-6, 1e-6);
   assert_near(fit.bytes_per_second, 50e9, 1e-6);
-  assert_near(fit.half_speed_bytes, 300e3, 1e-6);
+  /* It is read off the straight line between two points. */
+  assert_near(fit.half_speed_bytes, 300e3, 1e-3);
   g_assert_cmpfloat(fit.worst_error, <, 1e-6);
 }
 

@@ -41,22 +41,23 @@ test_takeover(void)
   put_curve(bench, "blocking", 7.5e-3, 40e9);
   put_curve(bench, "batch", 1e-3, 40e9);
   put_curve(bench, "packed", 30e-6, 4e9);
-  assert_says(bench, "At 64 B, “Packed” is 162 times as fast as “Blocking”|"
+  assert_says(bench, "At 64 B, “Packed into one copy” is 162 times as fast as “A cudaMemcpy each”|"
                      "Pack the pieces into one pinned buffer, and copy that.|"
-                     "Going up, “Batch” takes over at 8 KiB.|");
+                     "Going up, “One cudaMemcpyBatchAsync” takes over at 8 KiB.|");
   assert_best(bench, "packed");
 
   bench->reading.values.of[0] = 16 * CS_KI;
-  assert_says(bench, "At 64 KiB, “Batch” is 3.43 times");
-  assert_says(bench, "Going down, “Packed” takes over at 4 KiB.");
-  assert_says(bench, "“Blocking” is 1.83 times as fast as “Packed”.");
+  assert_says(bench, "At 64 KiB, “One cudaMemcpyBatchAsync” is 3.43 times");
+  assert_says(bench, "Going down, “Packed into one copy” takes over at 4 KiB.");
+  assert_says(bench, "“A cudaMemcpy each” is 1.83 times as fast as “Packed into one copy”.");
   assert_best(bench, "batch");
 
   bench->reading.values.of[0] = 16;
   put_curve(bench, "zero-copy", 10e-6, 40e9);
   assert_says(bench, "No other takes over at the sizes measured.|"
-                     "If you must use copy calls: “Packed” is 162 times as fast as “Blocking”. "
-                     "Going up, “Batch” takes over at 8 KiB.|");
+                     "If you must use copy calls: “Packed into one copy” is 162 times as fast as "
+                     "“A cudaMemcpy each”. "
+                     "Going up, “One cudaMemcpyBatchAsync” takes over at 8 KiB.|");
   assert_best(bench, "zero-copy");
 }
 
@@ -70,7 +71,7 @@ test_stray_point(void)
   put(bench, "async", 256, 1);
   assert_says(bench, "No other takes over at the sizes measured.");
   put(bench, "async", 512, 1);
-  assert_says(bench, "Going up, “Blocking” takes over at 1 KiB.");
+  assert_says(bench, "Going up, “A cudaMemcpy each” takes over at 1 KiB.");
 }
 
 static void
@@ -80,13 +81,18 @@ test_ties(void)
 
   put(bench, "blocking", 16, 1e-3);
   put(bench, "async", 16, 0.995e-3);
-  assert_says(bench, "At 64 B, nothing is clearly faster than “Blocking”|Keep your");
+  assert_says(bench, "At 64 B, nothing is clearly faster than “A cudaMemcpy each”|Keep your");
   assert_best(bench, "blocking");
 
   put(bench, "blocking", 16, 2e-3);
   /* Of those that tie, the most usual one is named. */
   put(bench, "zero-copy", 16, 0.99e-3);
   assert_best(bench, "async");
+  put(bench, "zero-copy", 16, 0.96e-3);
+  assert_best(bench, "async");
+  assert_says(bench, "“One kernel for all” is 4% faster than “A cudaMemcpyAsync each”.|");
+  put(bench, "zero-copy", 16, 0.8e-3)->samples = 1;
+  assert_best(bench, "zero-copy");
   put(bench, "zero-copy", 16, 0.5e-3);
   assert_best(bench, "zero-copy");
 }
@@ -126,8 +132,6 @@ test_unranked(void)
     assert_best(bench, direction == CS_TO_DEVICE ? "write-combined" : "pinned");
   }
   assert_says(bench, "Write-combined memory is not ranked");
-  assert_text(experiment->remark(&bench->reading, series_named(experiment, "duplex")),
-              "4.00× the rate of one way");
 }
 
 /* They are explained, but never advised, and each direction has only its own. */
@@ -173,7 +177,7 @@ test_gaps(gconstpointer id)
     g_assert_true(mask != 0 || *text == '\0');
     g_assert_null(strstr(text, "nan"));
     for (guint i = 0; i < n_series; i++) {
-      g_autofree char *word = g_strdup_printf("\\b%s\\b", experiment->series[i].label);
+      g_autofree char *word = g_strdup_printf("\\b%s\\b", cs_series_label(&bench->reading, i));
 
       g_assert_true(mask & CS_BIT(i) || !g_regex_match_simple(word, text, 0, 0));
     }

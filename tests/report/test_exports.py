@@ -54,7 +54,7 @@ class Vectors(ExportCase):
         self.cli("show", RUN_V1, "--set", "timing=queued", "--counting", "traffic", "-o", "a.pdf")
         text = self.text("a.pdf")
         for words in [
-            "Recorded 2026-12-25 on NVIDIA H100 80GB HBM3",
+            "Saved results, measured 2026-12-25 on NVIDIA H100 80GB HBM3",
             "PCIe 5.0 ×16",
             "driver 580.178.04",
             "queued",

@@ -145,7 +145,7 @@ class Edits(FigureCase):
             b"".join(data for kind, data in self.chunks("a.png") if kind == b"iTXt").decode(),
         ]:
             self.assertRegex(kept, "Between host and device: per call.* driver 580.178.04.*Medians")
-        self.assertIn("Recorded 2026-12-25 on NVIDIA H100", self.text("a.pdf"))
+        self.assertIn("Saved results, measured 2026-12-25 on NVIDIA H100", self.text("a.pdf"))
         self.assertNotRegex(self.text("a.pdf"), "driver|Medians|Between host")
         self.cli(*ANALYZE, "--no-footer", "-o", "a.pdf")
         run = self.json(*TRANSFER)

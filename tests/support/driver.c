@@ -139,6 +139,29 @@ figure(void)
   return cs_plot_get_figure(CS_PLOT(widget_at("plot")));
 }
 
+const CsCard *
+card(guint index)
+{
+  g_assert_cmpuint(index, <, figure()->n_cards);
+  return &figure()->cards[index];
+}
+
+void
+assert_plots_have_room(void)
+{
+  const CsLayout *layout = cs_plot_get_layout(CS_PLOT(widget_at("plot")));
+  double area = 0;
+  guint curves = 0;
+
+  for (const CsPanelLayout *at = layout->panels; at < layout->panels + layout->n_panels; at++) {
+    area += at->plot.width * at->plot.height;
+    curves += at->panel->n_curves;
+  }
+  g_test_message("The plots have %.1f%% of the window", 100 * area / (1366 * 768));
+  g_assert_cmpfloat(area, >=, 0.4 * 1366 * 768);
+  g_assert_cmpuint(curves, <=, 6);
+}
+
 GtkWidget *
 find_below(GtkWidget *top, const char *name)
 {
@@ -263,6 +286,15 @@ click(const char *path)
   GtkWidget *widget = widget_at(path);
 
   move_to(widget, gtk_widget_get_width(widget) / 2.0, gtk_widget_get_height(widget) / 2.0);
+  xdotool("click 1");
+}
+
+void
+open_more_options(void)
+{
+  if (gtk_expander_get_expanded(GTK_EXPANDER(widget_at("more"))))
+    return;
+  point_at("more", 40, 10);
   xdotool("click 1");
 }
 

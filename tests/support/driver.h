@@ -18,6 +18,10 @@ CsSession *session(void);
 CsLab *lab(void);
 const CsReading *reading(void);
 const CsFigure *figure(void);
+const CsCard *card(guint index);
+
+/* At 1366 × 768: at least 40% of it, and six strong curves at most. */
+void assert_plots_have_room(void);
 
 /* A path is widget names joined by "/", each somewhere below the one before. */
 GtkWidget *widget_at(const char *path);
@@ -28,6 +32,7 @@ const char *text_at(const char *path); /* of a label or an entry */
 void wait_for_idle(void);
 
 void click(const char *path);
+void open_more_options(void);
 void use_menu(const char *action);                  /* of the window, as its item does */
 void press_keys(const char *keys);                  /* such as "ctrl+r Left" */
 void type_into(const char *path, const char *text); /* replaces the text, and presses Enter */

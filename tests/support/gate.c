@@ -15,7 +15,7 @@ const CsExperiment toy = {
                CS_BLOCK_SIZE_PARAM(NULL)},
     .series = {{"copy", .base = {"c", .memory = CS_MEMORY_PINNED}}, {"kernel", .base = {"k"}}},
     .panels = {{"Curves"}},
-    .readouts = {{"Kernel", KERNEL}},
+    .brief = {.cards = {{KERNEL}}, .n_cards = 1},
     .make_case = make_case,
 };
 

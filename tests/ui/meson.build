@@ -7,11 +7,12 @@ endif
 chooser_env = test_env
 chooser_env.set('LSAN_OPTIONS', 'detect_leaks=0')
 
-foreach name : ['explore', 'files', 'import', 'recorded']
+foreach name : ['explore', 'files', 'first', 'import', 'recorded']
   program = executable('test-window-' + name, 'test-window-@0@.c'.format(name),
                        dependencies: [driver_dep, gpu_backend_dep])
-  test('window-' + name, on_xvfb, args: [program] + (name == 'files' ? [cli] : []), suite: 'ui',
-       kwargs: common + (name == 'files' ? {'env': chooser_env} : {}))
+  has_files = name in ['files', 'first']
+  test('window-' + name, on_xvfb, args: [program] + (has_files ? [cli] : []), suite: 'ui',
+       kwargs: common + (has_files ? {'env': chooser_env} : {}))
 endforeach
 
 atspi_dep = dependency('atspi-2', include_type: 'system', required: false)

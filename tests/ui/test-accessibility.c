@@ -58,9 +58,10 @@ press_in(const char *title, const char *keys)
 static void
 test_plots_have_a_summary(void)
 {
-  wait_until(plot_says("Between host and device, 64 KiB: H2D pinned "));
-  g_assert_true(plot_says("Within the device, 64 KiB: D2D cudaMemcpy "));
-  g_assert_true(plot_says("Time per copy"));
+  wait_until(plot_says("Between host and device, 64 KiB: Host → device, pinned "));
+  g_assert_true(plot_says("Within the device, 64 KiB: Device → device, cudaMemcpy "));
+  g_assert_true(plot_says(" is overhead."));
+  g_assert_true(plot_says("the block size hardly matters"));
 }
 
 static double
@@ -84,7 +85,7 @@ static void
 test_keys_read_the_points(void)
 {
   press_in("CopyScope", "ctrl+1 Left Left");
-  wait_until(plot_says("Between host and device, 48 KiB: H2D pinned "));
+  wait_until(plot_says("Between host and device, 48 KiB: Host → device, pinned "));
   press_in("CopyScope", "Return");
   wait_until(slider_value("N") == 12 * CS_KI);
 }
@@ -98,7 +99,7 @@ test_controls_have_names(void)
       ATSPI_ROLE_SPIN_BUTTON, ATSPI_ROLE_TEXT,          ATSPI_ROLE_ENTRY};
   guint count = 0;
 
-  press_in("CopyScope", "ctrl+k ctrl+e");
+  press_in("CopyScope", "alt+o ctrl+k ctrl+e");
   press_in("Export Figure", "alt+r alt+x alt+z");
   wait_until(find(ATSPI_ROLE_SPIN_BUTTON, "Scale of a PNG") != NULL);
   for (guint i = 0; i < nodes->len; i++) {

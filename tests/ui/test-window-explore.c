@@ -1,4 +1,4 @@
-/* Exploring and presenting the built-in recording, with the pointer and with the keyboard. */
+/* Exploring and presenting the built-in results, with the pointer and with the keyboard. */
 #include "cs-experiment-plot.h"
 #include "cs-table-view.h"
 #include "driver.h"
@@ -38,6 +38,7 @@ point_at_size(guint index, double bytes)
 static void
 test_hover_and_click(void)
 {
+  use_menu("everything");
   wait_for_idle();
   point_at_size(TIME, 4096);
   g_assert_cmpfloat(cs_experiment_plot_get_cursor(plot()), ==, 4096);
@@ -135,14 +136,15 @@ test_keyboard(void)
 static void
 test_table(void)
 {
+  use_menu("everything");
   use_menu("table");
   const CsTable *table = cs_table_view_get_table(CS_TABLE_VIEW(widget_at("table")));
   guint row = 1 + cs_numbers_nearest(reading()->xs, (double)current_n());
 
   g_assert_cmpuint(cs_table_count_rows(table), ==, 1 + reading()->xs->len);
   g_assert_cmpstr(cs_table_get(table, row, 0), ==, "8 KiB");
-  g_assert_cmpstr(cs_table_get(table, row, 1), ==, text_at("h2d-pinned/value"));
-  g_assert_cmpstr(cs_table_get(table, row, 6), ==, text_at("d2d/value"));
+  g_assert_cmpstr(cs_table_get(table, row, 1), ==, card(0)->value);
+  g_assert_cmpstr(cs_table_get(table, row, 6), ==, card(2)->value);
   point_at("table", 50, 150);
   xdotool("click 1");
   g_assert_cmpuint(current_n(), <, 32);
@@ -164,16 +166,17 @@ test_table_of_references(void)
   use_menu("table");
   guint n_series = cs_experiment_count_series(reading()->experiment);
   guint row = 1 + cs_numbers_nearest(reading()->xs, (double)current_n());
-  g_autofree char *per_call = g_strdup(text_at("h2d-pinned/value"));
+  g_autofree char *per_call = cs_describe_quantity(reading(), 0, CS_QUANTITY_RATE);
 
-  click("keep-reference");
+  use_menu("keep-reference");
+  open_more_options();
   click("timing/queued");
   wait_for_idle();
   const CsTable *table = cs_table_view_get_table(view);
   g_assert_cmpuint(table->n_columns, ==, 1 + 2 * n_series);
   g_assert_cmpstr(cs_table_get(table, 0, 1), ==, "H2D pinned\nqueued\nonce\n");
   g_assert_cmpstr(cs_table_get(table, 0, 2), ==, "H2D pinned\nper call\nonce\nReference 1");
-  g_assert_cmpstr(cs_table_get(table, row, 1), ==, text_at("h2d-pinned/value"));
+  assert_text(cs_describe_quantity(reading(), 0, CS_QUANTITY_RATE), cs_table_get(table, row, 1));
   g_assert_cmpstr(cs_table_get(table, row, 2), ==, per_call);
 
   cs_reference_list_remove(cs_session_get_references(session()), reading()->references->pdata[0]);
@@ -209,7 +212,7 @@ static void
 test_play(void)
 {
   click("play");
-  wait_until(g_str_has_prefix(text_at("h2d-pinned/detail"), "12 B in"));
+  wait_until(g_str_has_prefix(card(0)->detail, "12\u00a0B in"));
   g_assert_true(is_playing());
   cs_session_set_value(session(), 0, 4096);
   wait_until(!is_playing());
@@ -233,8 +236,8 @@ test_present(void)
   g_assert_false(gtk_widget_get_mapped(widget_at("switcher")));
   g_assert_false(gtk_widget_get_mapped(widget_at("replay-notice")));
   g_assert_true(gtk_widget_get_mapped(widget_at("strip/n/scale")));
-  g_assert_true(g_str_has_prefix(figure()->caption, "Recorded "));
-  g_assert_cmpuint(figure()->n_panels, ==, 1);
+  g_assert_true(g_str_has_prefix(figure()->caption, "Saved results"));
+  g_assert_cmpuint(figure()->n_panels, ==, 2);
 
   cs_session_set_value(session(), 0, 4096);
   press_keys("Next Next Prior");
@@ -245,7 +248,7 @@ test_present(void)
   press_keys("space Escape");
   wait_until(cs_plot_get_layout(plot())->line == line);
   wait_until(gtk_widget_get_mapped(widget_at("keep-reference")));
-  g_assert_cmpuint(figure()->n_panels, ==, 3);
+  g_assert_cmpuint(figure()->n_panels, ==, 2);
 }
 
 /* Nothing in the window may demand more than the smallest screen has. */
@@ -359,8 +362,8 @@ test_state_is_remembered(void)
   wait_for_idle();
   g_assert_cmpstr(reading()->experiment->id, ==, "matrix-add");
   g_assert_cmpstr(text_at("n/entry"), ==, "20");
-  g_assert_cmpstr(figure()->panels[1].subtitle, ==, "per call · pinned");
-  g_assert_true(figure()->panels[1].y.is_log);
+  g_assert_cmpstr(figure()->panels[0].subtitle, ==, "pinned");
+  g_assert_true(figure()->panels[0].y.is_log);
 }
 
 int

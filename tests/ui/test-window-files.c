@@ -84,9 +84,9 @@ test_clipboard(void)
   press_keys("ctrl+shift+t");
   gdk_clipboard_read_text_async(clipboard, NULL, on_clipboard_read, &text);
   wait_until(text != NULL);
-  assert_contains(text, "Recorded 20");
+  assert_contains(text, "measured 20");
   assert_contains(text, "h2d-pinned |");
-  assert_contains(text, text_at("h2d-pinned/value"));
+  assert_contains(text, card(0)->value);
 
   press_keys("ctrl+shift+c");
   g_assert_true(
@@ -171,6 +171,7 @@ test_edit_figure(void)
   expand(dialog, "series");
   adw_combo_row_set_selected(ADW_COMBO_ROW(widget_in(dialog, "preset")), CS_PRESET_COLUMN);
   adw_combo_row_set_selected(ADW_COMBO_ROW(widget_in(dialog, "panel")), 1);
+  gtk_switch_set_active(GTK_SWITCH(widget_in(dialog, "answer")), FALSE);
   set_text(dialog, "type-size", "8");
   set_text(dialog, "width", "3 miles");
   assert_status(dialog, "“3 miles” is not allowed for the width", FALSE);
@@ -191,7 +192,7 @@ test_edit_figure(void)
   gdk_clipboard_read_text_async(gtk_widget_get_clipboard(GTK_WIDGET(dialog)), NULL,
                                 on_clipboard_read, &caption);
   wait_until(caption != NULL);
-  assert_contains(caption, "10$^9$");
+  assert_contains(caption, "$\\times$");
 
   g_autofree char *svg = export_svg(dialog, "edited.svg");
   assert_contains(svg, "width=\"252pt\"");
@@ -240,7 +241,7 @@ test_figure_comes_back(void)
 
   g_autoptr(CsSourceItem) builtin = g_list_model_get_item(cs_session_get_sources(session()), 0);
   cs_session_set_source(session(), builtin);
-  cs_session_set_view(session(), reading()->experiment, &(CsView){0});
+  cs_session_set_view(session(), reading()->experiment, &(CsView){.is_brief = TRUE});
   activate("counts-traffic");
   wait_for_idle();
 }
@@ -301,16 +302,15 @@ static void
 test_references(void)
 {
   focus_window(main_window());
-  click("keep-reference");
+  use_menu("keep-reference");
   type_into("references/name", "<i>Before</i>");
   type_into("block-size/entry", "32");
   type_into("n/entry", "4MiB");
   wait_for_idle();
-  assert_contains(text_at("d2d-kernel/comparison"), "× the speed of <i>Before</i>");
-  g_assert_cmpstr(text_at("d2d/comparison"), ==, "ties with <i>Before</i>");
-  g_assert_cmpuint(figure()->panels[1].overlays->len, ==, 3);
+  assert_contains(card(2)->detail, "\nties with <i>Before</i>");
+  guint n_overlays = figure()->panels[1].overlays->len;
   click("references/shown");
-  g_assert_cmpuint(figure()->panels[1].overlays->len, ==, 0);
+  g_assert_cmpuint(figure()->panels[1].overlays->len, ==, n_overlays - 2);
 }
 
 static void

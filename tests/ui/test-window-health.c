@@ -91,7 +91,7 @@ test_loss(void)
   assert_contains(text_at("loss-notice"), "stopped working");
   g_assert_true(gtk_widget_is_sensitive(widget_at("save-and-restart")));
   g_assert_true(gtk_widget_is_sensitive(widget_at("restart")));
-  g_assert_false(gtk_widget_is_sensitive(widget_at("measure-again")));
+  g_assert_false(g_action_group_get_action_enabled(G_ACTION_GROUP(main_window()), "measure-again"));
   g_assert_cmpuint(figure()->panels[0].curves[0].dots->len, >, 0);
 
   choose_source(session(), 2);

@@ -17,7 +17,7 @@ enum {
   DEVICE_PANEL
 };
 
-static const char *const readouts[] = {"h2d-pinned", "d2h-pinned", "d2d"};
+static const char *const cards[] = {"h2d-pinned", "d2h-pinned", "d2d"};
 
 static const CsPoint *
 point_of(const char *series)
@@ -25,22 +25,15 @@ point_of(const char *series)
   return cs_reading_point(reading(), series_named(reading()->experiment, series));
 }
 
-static const char *
-readout_text(const char *series, const char *part)
-{
-  g_autofree char *path = g_strconcat(series, "/", part, NULL);
-
-  return text_at(path);
-}
-
 static gboolean
-readouts_are_at_n(void)
+cards_are_at_n(void)
 {
   g_autofree char *size = cs_format_bytes((double)reading()->values.of[N] * 4);
-  g_autofree char *start = g_strconcat(size, " in ", NULL);
+  g_autofree char *bound = cs_bind_units(size);
+  g_autofree char *start = g_strconcat(bound, " in ", NULL);
 
-  for (gsize i = 0; i < G_N_ELEMENTS(readouts); i++)
-    if (!g_str_has_prefix(readout_text(readouts[i], "detail"), start))
+  for (guint i = 0; i < G_N_ELEMENTS(cards); i++)
+    if (!g_str_has_prefix(card(i)->detail, start))
       return FALSE;
   return TRUE;
 }
@@ -55,13 +48,12 @@ headline_is_at_n(void)
 }
 
 static void
-assert_readouts_show_points(void)
+assert_cards_show_points(void)
 {
-  for (gsize i = 0; i < G_N_ELEMENTS(readouts); i++) {
-    const CsPoint *point = point_of(readouts[i]);
+  for (guint i = 0; i < G_N_ELEMENTS(cards); i++) {
+    const CsPoint *point = point_of(cards[i]);
 
-    assert_text(cs_format_rate((double)point->key.bytes / point->seconds.median),
-                readout_text(readouts[i], "value"));
+    assert_text(cs_format_rate((double)point->key.bytes / point->seconds.median), card(i)->value);
   }
 }
 
@@ -86,13 +78,19 @@ test_measures_at_once(void)
   g_assert_false(gtk_widget_get_mapped(widget_at("replay-notice")));
   g_assert_false(gtk_widget_get_mapped(widget_at("problem-notice")));
   g_assert_false(gtk_widget_get_mapped(widget_at("progress")));
-  g_assert_true(readouts_are_at_n());
-  assert_readouts_show_points();
+  g_assert_true(cards_are_at_n());
+  assert_cards_show_points();
   assert_contains(figure()->caption, "Measured");
 
-  g_assert_cmpuint(figure()->n_panels, ==, 3);
-  for (guint i = 0; i < 8; i++)
-    g_assert_cmpuint(figure()->panels[2].curves[i].dots->len, ==, 52);
+  resize_window(1366, 768);
+  wait_until(gtk_widget_get_width(GTK_WIDGET(main_window())) > 1300);
+  wait_for_idle();
+  assert_plots_have_room();
+  for (guint i = 0; i < 4; i++)
+    g_assert_cmpuint(figure()->panels[HOST_PANEL].curves[i].dots->len, ==, 52);
+  g_assert_cmpuint(figure()->panels[DEVICE_PANEL].overlays->len, ==, 5);
+  g_assert_cmpuint(g_array_index(figure()->panels[DEVICE_PANEL].overlays, CsCurve, 0).dots->len, ==,
+                   27);
 }
 
 static void
@@ -100,13 +98,13 @@ test_drag_n(void)
 {
   guint64 n = G_MAXUINT64;
 
-  /* The readouts and the headline follow while the button is still down. */
+  /* The cards and the headline follow while the button is still down. */
   grab_slider("n");
   for (int tenths = 7; tenths >= 3; tenths--) {
     drag_slider_to("n", tenths / 10.0 - 0.01);
     g_assert_cmpuint(reading()->values.of[N], <, n);
     n = reading()->values.of[N];
-    wait_until(readouts_are_at_n() && headline_is_at_n());
+    wait_until(cards_are_at_n() && headline_is_at_n());
     g_assert_cmpfloat(figure()->panels[HOST_PANEL].marker.value, ==, 4.0 * (double)n);
     g_assert_cmpfloat(plotted(HOST_PANEL, 0), >, 0);
     g_assert_cmpfloat(plotted(HOST_PANEL, 1), >, 0);
@@ -114,7 +112,7 @@ test_drag_n(void)
   }
   release_slider();
   wait_for_idle();
-  assert_readouts_show_points();
+  assert_cards_show_points();
   assert_text(g_strdup_printf("%" G_GUINT64_FORMAT, n), text_at("n/entry"));
 }
 
@@ -135,10 +133,12 @@ test_drag_block_size(void)
   g_assert_cmpuint(point_of("d2d-tuned")->key.block_size, ==, 32);
   g_assert_cmpfloat(plotted(DEVICE_PANEL, 1), ==,
                     (double)kernel->key.bytes / kernel->seconds.median);
-  assert_text(cs_format_rate(plotted(DEVICE_PANEL, 1)), readout_text("d2d-kernel", "value"));
+#ifdef REAL_GPU
+  assert_contains(figure()->panels[DEVICE_PANEL].note, "blocks of 32 threads get 1");
+#endif
   g_assert_cmpstr(figure()->panels[DEVICE_PANEL].curves[1].label, ==, "Copy kernel, 32 threads");
-  g_assert_cmpuint(figure()->panels[DEVICE_PANEL].curves[2].dots->len, >=, 52);
-  assert_readouts_show_points();
+  g_assert_cmpuint(figure()->panels[DEVICE_PANEL].curves[1].dots->len, >=, 52);
+  assert_cards_show_points();
   /* The other series were not measured again. */
   g_assert_true(point_of("h2d-pinned") == h2d && point_of("d2d") == d2d);
 }
@@ -170,10 +170,10 @@ test_curve_extends(void)
   wait_for_idle();
   g_assert_cmpfloat(figure()->panels[HOST_PANEL].x.max, ==, 384.0 * CS_MI);
 #ifdef REAL_GPU
-  g_assert_true(readouts_are_at_n());
+  g_assert_true(cards_are_at_n());
 #else
   assert_contains(text_at("problem-notice"), "is missing at 384 MiB: This needs");
-  g_assert_cmpstr(readout_text("d2d", "value"), ==, CS_NO_VALUE);
+  g_assert_cmpstr(card(2)->value, ==, CS_NO_VALUE);
 #endif
   type_into("n/entry", "1000");
   wait_for_idle();
@@ -192,12 +192,13 @@ test_switches(void)
   g_assert_cmpfloat(figure()->panels[DEVICE_PANEL].level.value, ==, 2 * peak);
   g_assert_cmpfloat(plotted(HOST_PANEL, 0), ==, host);
   assert_contains(figure()->panels[DEVICE_PANEL].y.label, "read + write");
-  assert_text(cs_format_rate(2 * once), readout_text("d2d", "value"));
+  assert_text(cs_format_rate(2 * once), card(2)->value);
   use_menu("counts-traffic");
 
   use_menu("log-rates");
   g_assert_true(figure()->panels[HOST_PANEL].y.is_log);
 
+  open_more_options();
   click("timing/queued");
   wait_until(point_of("d2h-pageable") != NULL);
   g_assert_cmpint(point_of("d2d")->timing, ==, CS_TIMING_QUEUED);
@@ -215,7 +216,7 @@ test_pause_and_continuous(void)
   spin_for(300);
   g_assert_null(point_of("d2d"));
   click("pause");
-  wait_until(readouts_are_at_n());
+  wait_until(cards_are_at_n());
   wait_for_idle();
 
   g_autoptr(CsPoint) settled = cs_point_ref((CsPoint *)point_of("d2d"));
@@ -243,27 +244,25 @@ test_measure_again(void)
   g_assert_true(point_of("h2d-pinned") != before);
 }
 
-/* Each is measured at a small N only as far as its readouts, which is soon even on the CPU. */
+/* Each is measured at a small N only as far as its cards, which is soon even on the CPU. */
 static void
 test_every_experiment(void)
 {
   GtkDropDown *chooser = GTK_DROP_DOWN(widget_at("experiment-chooser"));
 
   for (guint index = 1; cs_experiments[index]; index++) {
-    const CsReadoutSpec *specs = cs_experiments[index]->readouts;
+    guint leading = cs_experiment_leading_series(cs_experiments[index]);
 
     gtk_drop_down_set_selected(chooser, index);
     wait_for_frames();
     type_into("n/entry", "37");
     wait_until(reading()->values.of[N] == 37);
-    for (guint i = 0; i < CS_MAX_READOUTS && specs[i].label; i++) {
-      wait_until(cs_reading_point(reading(), specs[i].series) != NULL);
-      g_assert_true(cs_point_has_value(cs_reading_point(reading(), specs[i].series)));
-    }
+    for (guint i = 0; i < CS_MAX_SERIES; i++)
+      wait_until(!(leading & CS_BIT(i)) || cs_reading_point(reading(), i) != NULL);
+    g_assert_true(cs_has_values(reading(), leading));
     wait_for_frames();
     g_assert_true(figure()->subject == cs_experiments[index]);
-    g_assert_cmpstr(readout_text(cs_experiments[index]->series[specs[0].series].id, "value"), !=,
-                    CS_NO_VALUE);
+    g_assert_true(figure()->n_cards == 0 || !g_str_equal(card(0)->value, CS_NO_VALUE));
   }
   gtk_drop_down_set_selected(chooser, 0);
   g_assert_cmpuint(reading()->values.of[N], ==, 777);
@@ -272,7 +271,7 @@ test_every_experiment(void)
 static void
 test_view_stays(void)
 {
-  point_at("plot", 200, 90);
+  point_at("plot", 300, 300);
   xdotool("click 4");
   CsAxis x = figure()->panels[HOST_PANEL].x;
   CsAxis y = figure()->panels[HOST_PANEL].y;
@@ -293,7 +292,7 @@ test_choose_source(void)
   gtk_drop_down_set_selected(chooser, count_gpus(session()));
   wait_for_idle();
   g_assert_true(gtk_widget_get_mapped(widget_at("replay-notice")));
-  assert_contains(figure()->caption, "Recorded");
+  g_assert_cmpstr(figure()->caption, ==, "");
   g_assert_cmpuint(reading()->values.of[N], ==, 768);
   g_autoptr(CsPoint) recorded = cs_point_ref((CsPoint *)point_of("d2d"));
 

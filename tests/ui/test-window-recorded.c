@@ -6,13 +6,13 @@ test_notice(void)
 {
   wait_for_idle();
   g_assert_true(gtk_widget_get_mapped(widget_at("replay-notice")));
-  assert_contains(text_at("replay-notice"), "not measured here");
+  assert_contains(text_at("replay-notice"), "another machine");
   assert_contains(text_at("replay-notice"), reading()->provenance->device.name);
   assert_contains(text_at("replay-notice"), cs_session_get_fallback_reason(session()));
-  g_assert_true(g_str_has_prefix(figure()->caption, "Recorded "));
-  g_assert_false(gtk_widget_is_sensitive(widget_at("measure-again")));
-  assert_contains(text_at("h2d-pinned/detail"), "64 KiB in ");
-  assert_contains(text_at("h2d-pinned/remark"), "s overhead");
+  g_assert_cmpstr(figure()->caption, ==, "");
+  g_assert_cmpstr(text_at("status"), ==, "");
+  g_assert_false(g_action_group_get_action_enabled(G_ACTION_GROUP(main_window()), "measure-again"));
+  assert_contains(card(0)->detail, "64\u00a0KiB in ");
   assert_contains(text_at("headline"), "At 64\u00a0KiB, ");
   assert_contains(text_at("advice"), "send fewer and larger copies");
 }
@@ -20,7 +20,7 @@ test_notice(void)
 static void
 test_sliders(void)
 {
-  g_autofree char *large = g_strdup(text_at("h2d-pinned/value"));
+  g_autofree char *large = g_strdup(card(0)->value);
 
   grab_slider("n");
   drag_slider_to("n", 0.4);
@@ -28,20 +28,20 @@ test_sliders(void)
   release_slider();
   wait_for_idle();
   g_assert_cmpstr(text_at("n/hint"), ==, "1 float = 4\u00a0B");
-  g_assert_cmpstr(text_at("h2d-pinned/value"), !=, large);
-  assert_contains(text_at("h2d-pinned/value"), "kB/s");
+  g_assert_cmpstr(card(0)->value, !=, large);
+  assert_contains(card(0)->value, "kB/s");
   assert_contains(text_at("headline"), "At 4\u00a0B, ");
 
   press_keys("End");
   wait_for_idle();
-  g_autofree char *kernel = g_strdup(text_at("d2d-kernel/value"));
-  g_autofree char *copy = g_strdup(text_at("d2d/value"));
+  g_autofree char *kernel = g_strdup(figure()->panels[1].note);
+  g_autofree char *copy = g_strdup(card(2)->value);
   grab_slider("block-size");
   drag_slider_to("block-size", 0);
   release_slider();
   wait_for_idle();
-  g_assert_cmpstr(text_at("d2d-kernel/value"), !=, kernel);
-  g_assert_cmpstr(text_at("d2d/value"), ==, copy);
+  g_assert_cmpstr(figure()->panels[1].note, !=, kernel);
+  g_assert_cmpstr(card(2)->value, ==, copy);
   g_assert_true(gtk_widget_get_mapped(widget_at("replay-notice")));
 }
 
@@ -101,9 +101,11 @@ test_released_run(void)
   gtk_drop_down_set_selected(GTK_DROP_DOWN(widget_at("experiment-chooser")), 0);
   cs_session_set_value(session(), 0, 1024);
   wait_for_idle();
-  assert_contains(text_at("h2d-pinned/value"), "B/s");
+  assert_contains(card(0)->value, "B/s");
   g_assert_false(gtk_widget_get_mapped(widget_at("problem-notice")));
-  g_assert_false(gtk_widget_get_mapped(widget_at("h2d-pinned-written")));
+  use_menu("everything");
+  g_assert_cmpuint(figure()->panels[0].n_curves, ==, 4);
+  g_assert_false(gtk_widget_get_mapped(widget_at("problem-notice")));
 }
 
 int

@@ -117,18 +117,6 @@ cs_answer_view_set_buttons(CsAnswerView *self, gboolean is_folded, gboolean is_p
   gtk_widget_set_visible(self->tools, !is_presenting);
 }
 
-/* The list has each question with its short name beneath. */
-static void
-on_bind_row(GtkListItemFactory *factory, GtkListItem *item)
-{
-  const CsExperiment *experiment = cs_experiments[gtk_list_item_get_position(item)];
-  GtkWidget *row = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
-
-  cs_add_label(row, _(experiment->question), "", "wrap", FALSE, NULL);
-  cs_add_label(row, _(experiment->title), "caption dim-label", "wrap", FALSE, NULL);
-  gtk_list_item_set_child(item, row);
-}
-
 static void
 cs_answer_view_class_init(CsAnswerViewClass *class)
 {
@@ -151,12 +139,8 @@ cs_answer_view_class_init(CsAnswerViewClass *class)
 static void
 cs_answer_view_init(CsAnswerView *self)
 {
-  g_autoptr(GObject) rows = G_OBJECT(gtk_signal_list_item_factory_new());
-
   gtk_widget_init_template(GTK_WIDGET(self));
   cs_chooser_prepare(self->chooser, MIN_QUESTION_LENGTH, -1);
-  g_signal_connect(rows, "bind", G_CALLBACK(on_bind_row), NULL);
-  gtk_drop_down_set_list_factory(self->chooser, GTK_LIST_ITEM_FACTORY(rows));
   for (guint i = 0; cs_experiments[i]; i++)
     gtk_string_list_append(self->questions, _(cs_experiments[i]->question));
 }

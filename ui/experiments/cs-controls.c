@@ -1,5 +1,6 @@
 #include "cs-controls.h"
 
+#include "cs-experiment-figure.h"
 #include "cs-signals.h"
 #include "cs-slider.h"
 #include "cs-widgets.h"
@@ -10,11 +11,11 @@ struct _CsControls {
   GtkBox parent_instance;
 
   CsSession *session;
-  gboolean is_strip;
-  guint count;
+  CsControlsKind kind;
   struct {
-    gpointer input; /* a CsSlider, or a row with a button for each choice */
-    GtkLabel *hint; /* below a row */
+    gpointer input;  /* a CsSlider, or a row with a button for each choice */
+    GtkLabel *hint;  /* below a row */
+    GtkWidget *idle; /* says that nothing in sight depends on it */
   } params[CS_MAX_PARAMS];
 };
 
@@ -41,7 +42,17 @@ show_choice(CsControls *self, guint param)
 static void
 follow(CsControls *self)
 {
-  for (guint i = 0; i < self->count; i++) {
+  const CsExperiment *experiment = cs_session_get_reading(self->session)->experiment;
+  guint shown = cs_view_get_series(cs_session_get_view(self->session, experiment), experiment);
+
+  for (guint i = 0; i < CS_MAX_PARAMS; i++) {
+    gboolean is_used = FALSE;
+
+    if (!self->params[i].input)
+      continue;
+    for (guint series = 0; series < CS_MAX_SERIES; series++)
+      is_used |= shown & CS_BIT(series) && cs_experiment_series_uses(experiment, series, i);
+    gtk_widget_set_visible(self->params[i].idle, !is_used);
     if (self->params[i].hint)
       show_choice(self, i);
     else if (cs_slider_get_value(self->params[i].input) != get_value(self, i))
@@ -53,7 +64,7 @@ follow(CsControls *self)
 static void
 choose(CsControls *self, guint64 value, gpointer input)
 {
-  for (guint i = 0; i < self->count; i++) {
+  for (guint i = 0; i < CS_MAX_PARAMS; i++) {
     if (self->params[i].input != input || get_value(self, i) == value)
       continue;
     cs_session_set_value(self->session, i, value);
@@ -98,19 +109,16 @@ add_choices(CsControls *self, guint index, const CsParam *param)
   gtk_box_append(GTK_BOX(self), GTK_WIDGET(box));
   self->params[index].input = row;
   self->params[index].hint =
-      cs_add_label(box, "", "caption dim-label", "name", "hint", "max-width-chars", 1, NULL);
+      cs_add_label(box, "", "caption", "name", "hint", "max-width-chars", 1, NULL);
 }
 
 static void
 add_slider(CsControls *self, guint index, const CsExperiment *experiment)
 {
-  const CsParam *param = &experiment->params[index];
-  /* As on the plots' axis. */
-  gboolean marks_sizes =
-      param->element_bytes && (experiment->x_bytes || index != experiment->x_param);
-  gpointer slider = cs_slider_new(param, cs_session_get_stops(self->session, index), marks_sizes);
+  gpointer slider =
+      cs_slider_new(&experiment->params[index], cs_session_get_stops(self->session, index));
 
-  if (self->is_strip)
+  if (self->kind == CS_CONTROLS_STRIP)
     cs_slider_lay_flat(slider);
   cs_slider_set_value(slider, get_value(self, index));
   cs_connect_while(self, slider, "changed", G_CALLBACK(choose), self);
@@ -124,16 +132,23 @@ static void
 rebuild(CsControls *self)
 {
   const CsExperiment *experiment = cs_session_get_reading(self->session)->experiment;
+  guint mask = self->kind == CS_CONTROLS_STRIP  ? CS_BIT(experiment->x_param)
+               : self->kind == CS_CONTROLS_MAIN ? experiment->brief.controls
+                                                : ~experiment->brief.controls;
 
-  self->count = 0;
   memset(self->params, 0, sizeof self->params);
   cs_remove_children(self);
-  for (; self->count < (self->is_strip ? 1 : cs_experiment_count_params(experiment));
-       self->count++) {
-    if (experiment->params[self->count].choices)
-      add_choices(self, self->count, &experiment->params[self->count]);
+  for (guint i = 0; i < cs_experiment_count_params(experiment); i++) {
+    if (!(mask & CS_BIT(i)))
+      continue;
+    if (experiment->params[i].choices)
+      add_choices(self, i, &experiment->params[i]);
     else
-      add_slider(self, self->count, experiment);
+      add_slider(self, i, experiment);
+    self->params[i].idle =
+        cs_add_label(gtk_widget_get_last_child(GTK_WIDGET(self)),
+                     _("It makes no difference to what is in sight."), "caption-heading", "name",
+                     "idle", "max-width-chars", 1, NULL);
   }
   follow(self);
 }
@@ -141,7 +156,7 @@ rebuild(CsControls *self)
 static void
 cs_controls_dispose(GObject *object)
 {
-  CS_CONTROLS(object)->count = 0;
+  memset(CS_CONTROLS(object)->params, 0, sizeof CS_CONTROLS(object)->params);
   G_OBJECT_CLASS(cs_controls_parent_class)->dispose(object);
 }
 
@@ -157,21 +172,15 @@ cs_controls_init(CsControls *self)
   g_object_set(self, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 14, NULL);
 }
 
-void
-cs_controls_set_session(CsControls *self, CsSession *session)
+GtkWidget *
+cs_controls_new(CsSession *session, CsControlsKind kind)
 {
+  CsControls *self = g_object_new(CS_TYPE_CONTROLS, "hexpand", kind == CS_CONTROLS_STRIP, NULL);
+
   self->session = session;
+  self->kind = kind;
   cs_connect_while(self, session, "reset", G_CALLBACK(rebuild), self);
   cs_connect_while(self, session, "changed", G_CALLBACK(follow), self);
   rebuild(self);
-}
-
-GtkWidget *
-cs_controls_new_strip(CsSession *session)
-{
-  CsControls *self = g_object_new(CS_TYPE_CONTROLS, "hexpand", TRUE, NULL);
-
-  self->is_strip = TRUE;
-  cs_controls_set_session(self, session);
   return GTK_WIDGET(self);
 }

@@ -8,8 +8,11 @@
 #define CS_TYPE_CONTROLS (cs_controls_get_type())
 G_DECLARE_FINAL_TYPE(CsControls, cs_controls, CS, CONTROLS, GtkBox)
 
-/* Called once. The session is borrowed. */
-void cs_controls_set_session(CsControls *self, CsSession *session);
+typedef enum {
+  CS_CONTROLS_MAIN,  /* those of the brief figure */
+  CS_CONTROLS_MORE,  /* the others */
+  CS_CONTROLS_STRIP, /* the one that the curves run along, in one line */
+} CsControlsKind;
 
-/* N alone, in one line. */
-GtkWidget *cs_controls_new_strip(CsSession *session);
+/* The session is borrowed. */
+GtkWidget *cs_controls_new(CsSession *session, CsControlsKind kind);

@@ -26,7 +26,6 @@ struct _CsExperimentPlot {
 
   CsSession *session;
   gboolean has_log_rates;
-  gboolean is_single;     /* one panel at most, whatever the view says */
   const CsFigure *figure; /* the one that is shown */
 
   guint panel; /* the one that keys act on, among the figure's */

@@ -1,11 +1,13 @@
 #include "cs-experiment-plot.h"
 
+#include "cs-actions.h"
 #include "cs-comparison-figure.h"
 #include "cs-experiment-figure.h"
 #include "cs-experiment-plot-private.h"
 #include "cs-hover.h"
 #include "cs-paint.h"
 #include "cs-signals.h"
+#include "cs-widgets.h"
 
 #include <math.h>
 
@@ -27,12 +29,18 @@ cs_experiment_plot_get_view(CsExperimentPlot *self)
   return view;
 }
 
-/* For a screen reader: the card if there is one, and otherwise every panel at its marker. */
+/* For a screen reader: the hover card if there is one, and otherwise the cards and every panel at
+ * its marker. */
 static void
 describe(CsExperimentPlot *self)
 {
   g_autoptr(GString) text = g_string_new(NULL);
 
+  for (guint i = 0; self->cursor == 0 && i < self->figure->n_cards; i++) {
+    const CsCard *card = &self->figure->cards[i];
+
+    cs_add_sentence(text, "%s: %s, %s.", card->label, card->value, card->detail);
+  }
   for (guint i = 0; i < self->figure->n_panels; i++) {
     const CsPanel *panel = &self->figure->panels[i];
 
@@ -40,7 +48,9 @@ describe(CsExperimentPlot *self)
       continue;
     g_autofree char *sentence = cs_hover_describe(
         self->figure, panel, self->cursor > 0 ? self->cursor : panel->marker.value);
-    g_string_append_printf(text, "%s%s", text->len ? " " : "", sentence);
+    cs_add_sentence(text, "%s", sentence);
+    if (panel->note && self->cursor == 0)
+      cs_add_sentence(text, "%s", panel->note);
   }
   gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                  text->str, -1);
@@ -50,21 +60,29 @@ describe(CsExperimentPlot *self)
 static void
 make_figure(CsExperimentPlot *self, gboolean holds_ranges)
 {
-  const CsReading *reading = cs_session_get_reading(self->session);
+  CsReading reading = *cs_session_get_reading(self->session);
+  CsValues answered = cs_session_get_answered_reading(self->session).values;
   CsView view = *cs_experiment_plot_get_view(self);
+  gboolean is_presenting = cs_action_is_on(cs_window_of(self), "present");
 
+  reading.answered = &answered;
   /* The sliders and the keys need it. */
   view.hides_marker = FALSE;
-  if (self->is_single && view.only_panel == 0)
+  view.is_brief |= is_presenting && !view.is_comparison;
+  if (is_presenting && view.is_comparison && view.only_panel == 0)
     view.only_panel = 1;
 
-  CsFigure *figure = cs_viewed_figure_new(reading, &view);
+  CsFigure *figure = cs_viewed_figure_new(&reading, &view);
   /* The panel that was saved alone may have none of its series in this run. */
   if (figure->n_panels == 0) {
     cs_figure_free(figure);
     cs_experiment_plot_get_view(self)->only_panel = view.only_panel = 0;
-    figure = cs_experiment_figure_new(reading, &view);
+    figure = cs_experiment_figure_new(&reading, &view);
   }
+  /* The window's notice says where saved results are from. */
+  if (reading.provenance && reading.provenance->is_recorded && !is_presenting &&
+      cs_action_is_on(cs_window_of(self), "notice"))
+    figure->caption = "";
   if (self->figure && holds_ranges)
     cs_figure_hold_ranges(figure, self->figure);
   if (self->figure && self->figure->subject != figure->subject)
@@ -129,9 +147,23 @@ cs_experiment_plot_set_log_rates(CsExperimentPlot *self, gboolean is_log)
 }
 
 void
-cs_experiment_plot_set_single(CsExperimentPlot *self, gboolean is_single)
+cs_experiment_plot_turn(CsExperimentPlot *self, int direction)
 {
-  self->is_single = is_single;
+  const CsReading *reading = cs_session_get_reading(self->session);
+  const CsExperiment *experiment = reading->experiment;
+  CsView *view = cs_experiment_plot_get_view(self);
+  int count =
+      1 + (view->is_comparison ? CS_COMPARISON_BOTH : (int)cs_experiment_count_panels(experiment));
+  gboolean is_repeat = FALSE;
+
+  /* A main plot that stands alone anyway is not shown twice, nor one that a saved run lacks. */
+  do {
+    view->only_panel = (guint)(((int)view->only_panel + direction + count) % count);
+    is_repeat =
+        view->only_panel && !view->is_comparison &&
+        ((view->only_panel == experiment->brief.panels[0] && !experiment->brief.panels[1]) ||
+         !(experiment->panels[view->only_panel - 1].series & ~cs_reading_left_out(reading)));
+  } while (is_repeat);
   cs_experiment_plot_apply(self);
 }
 

@@ -22,8 +22,8 @@ double cs_experiment_plot_get_cursor(CsExperimentPlot *self);
 CsView *cs_experiment_plot_get_view(CsExperimentPlot *self);
 void cs_experiment_plot_set_log_rates(CsExperimentPlot *self, gboolean is_log);
 
-/* Shows only the panel that the user has set alone, or else the first. */
-void cs_experiment_plot_set_single(CsExperimentPlot *self, gboolean is_single);
+/* Goes from the main plots to each panel alone, and round again. */
+void cs_experiment_plot_turn(CsExperimentPlot *self, int direction);
 
 /* Whether the user has zoomed, panned or hidden anything, all of which resetting undoes. */
 gboolean cs_experiment_plot_is_altered(CsExperimentPlot *self);

@@ -2,13 +2,14 @@
 
 #include "cs-actions.h"
 #include "cs-answer-view.h"
-#include "cs-card.h"
 #include "cs-changes.h"
 #include "cs-controls.h"
+#include "cs-experiment-figure.h"
 #include "cs-experiment-plot-keys.h"
 #include "cs-explain.h"
 #include "cs-explanation-view.h"
 #include "cs-large-type.h"
+#include "cs-numbers-dialog.h"
 #include "cs-player.h"
 #include "cs-reference-row.h"
 #include "cs-signals.h"
@@ -48,10 +49,11 @@ struct _CsExperimentsPage {
   GtkWidget *why_pane;
   GtkWidget *reset_button;
   GtkStack *pages;
-  CsControls *controls;
+  GtkBox *sidebar;
+  GtkBox *more;
+  GtkWidget *numbers_button;
   GtkListBox *references;
   CsExplanationView *explanation;
-  GtkGrid *readouts;
   CsExperimentPlot *plot;
   CsTableView *table;
   CsPlot *timeline;
@@ -60,7 +62,7 @@ struct _CsExperimentsPage {
 
 G_DEFINE_FINAL_TYPE(CsExperimentsPage, cs_experiments_page, ADW_TYPE_BIN)
 
-/* Without the sidebar, N has a strip of its own above the cards. */
+/* Without the sidebar, one slider has a strip of its own above the plots. */
 static void
 arrange(CsExperimentsPage *self)
 {
@@ -71,7 +73,7 @@ arrange(CsExperimentsPage *self)
                                            : ADW_FLAP_FOLD_POLICY_AUTO);
   gboolean is_folded = adw_flap_get_folded(self->flap);
   if (is_folded && !self->strip_controls) {
-    self->strip_controls = cs_controls_new_strip(self->session);
+    self->strip_controls = cs_controls_new(self->session, CS_CONTROLS_STRIP);
     gtk_box_prepend(GTK_BOX(self->strip), self->strip_controls);
   } else if (!is_folded && self->strip_controls) {
     gtk_box_remove(GTK_BOX(self->strip), g_steal_pointer(&self->strip_controls));
@@ -113,8 +115,8 @@ show_figures(CsExperimentsPage *self)
     show_timeline(self);
   else
     cs_experiment_plot_refresh(self->plot);
-  gtk_widget_set_visible(self->reset_button,
-                         !is_table && !is_timeline && cs_experiment_plot_is_altered(self->plot));
+  gtk_widget_set_visible(self->reset_button, !is_table && !is_timeline && !self->is_presenting &&
+                                                 cs_experiment_plot_is_altered(self->plot));
 }
 
 static void
@@ -141,12 +143,10 @@ refresh(GtkWidget *widget)
                          cs_lab_get_state(self->lab) == CS_LAB_MEASURING);
   cs_show_notice(self->problem_notice, self->problem_notice,
                  cs_status_describe_problem(self->session));
-  gtk_label_set_text(self->status, status);
-  gtk_label_set_text(self->terms, _(reading->experiment->terms));
+  gtk_label_set_text(self->status, status ? status : "");
+  gtk_label_set_text(self->terms, _(reading->experiment->brief.terms));
+  gtk_widget_set_visible(self->numbers_button, reading->experiment->fitted != 0);
   cs_answer_view_show(self->answer, explanation, verdict);
-  /* The cards are about one N, and the small plots need their room. */
-  gtk_widget_set_visible(GTK_WIDGET(self->readouts), !changes);
-  cs_cards_show(self->readouts, reading, &answered);
   if (gtk_widget_get_visible(self->why_pane))
     cs_explanation_view_show(self->explanation, reading->experiment, explanation);
   show_figures(self);
@@ -163,6 +163,8 @@ on_changed(CsExperimentsPage *self)
 {
   gboolean is_open = cs_lab_get_provenance(self->lab) != NULL;
   gboolean can_measure = cs_lab_can_measure(self->lab);
+  const CsExperiment *experiment = cs_session_get_reading(self->session)->experiment;
+  const CsView *view = cs_session_get_shown_view(self->session);
   gboolean can_compare = cs_reading_find_base(cs_session_get_reading(self->session)) != NULL;
 
   if (!can_compare && cs_action_is_on(self->actions, "compare"))
@@ -173,9 +175,12 @@ on_changed(CsExperimentsPage *self)
   cs_action_enable(self->actions, "measure-again", can_measure);
   cs_action_enable(self->actions, "keep-reference", is_open);
   cs_action_enable(self->actions, "play", is_open);
-  cs_action_enable(
-      self->actions, "counts-traffic",
-      cs_experiment_offers_counting(cs_session_get_reading(self->session)->experiment));
+  cs_action_enable(self->actions, "counts-traffic", cs_experiment_offers_counting(experiment));
+  cs_action_enable(self->actions, "quantity", experiment->fitted && !view->is_comparison);
+  cs_action_enable(self->actions, "everything", !view->is_comparison);
+  cs_action_show(self->actions, "everything", !view->is_brief);
+  g_simple_action_set_state(G_SIMPLE_ACTION(g_action_map_lookup_action(self->actions, "quantity")),
+                            g_variant_new_string(view->shows_time ? "time" : "throughput"));
   cs_action_show(self->actions, "pause", cs_lab_get_state(self->lab) == CS_LAB_PAUSED);
   queue_refresh(self);
 }
@@ -257,6 +262,35 @@ on_log_rates(GSimpleAction *action, GVariant *state, gpointer data)
 }
 
 static void
+on_quantity(GSimpleAction *action, GVariant *state, gpointer data)
+{
+  CsSession *session = CS_EXPERIMENTS_PAGE(data)->session;
+  const CsExperiment *experiment = cs_session_get_reading(session)->experiment;
+  CsView view = *cs_session_get_view(session, experiment);
+
+  cs_view_set_time(&view, experiment, g_str_equal(g_variant_get_string(state, NULL), "time"));
+  cs_session_set_view(session, experiment, &view);
+}
+
+static void
+on_everything(GSimpleAction *action, GVariant *state, gpointer data)
+{
+  CsSession *session = CS_EXPERIMENTS_PAGE(data)->session;
+  const CsExperiment *experiment = cs_session_get_reading(session)->experiment;
+  CsView view = *cs_session_get_view(session, experiment);
+
+  view.is_brief = !g_variant_get_boolean(state);
+  view.only_panel = 0;
+  cs_session_set_view(session, experiment, &view);
+}
+
+static void
+on_add_numbers(GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  cs_numbers_dialog_present(cs_window_of(data), CS_EXPERIMENTS_PAGE(data)->session, "");
+}
+
+static void
 on_counts_traffic(GSimpleAction *action, GVariant *state, gpointer data)
 {
   g_simple_action_set_state(action, state);
@@ -308,13 +342,20 @@ on_focus_moved(CsExperimentsPage *self, GParamSpec *property, GtkRoot *window)
     stop_playing(self);
 }
 
-/* Clickers send these keys, wherever the focus is. */
+/* Clickers send the page keys, wherever the focus is. An open list keeps its own. */
 static gboolean
 on_key(CsExperimentsPage *self, guint key)
 {
-  if (!self->is_presenting || (key != GDK_KEY_Page_Down && key != GDK_KEY_Page_Up))
+  GtkWidget *focus = gtk_window_get_focus(cs_window_of(self));
+
+  if (!self->is_presenting || (focus && gtk_widget_get_ancestor(focus, GTK_TYPE_POPOVER)))
     return GDK_EVENT_PROPAGATE;
-  cs_step_n(self->session, key == GDK_KEY_Page_Down ? 1 : -1);
+  if (key == GDK_KEY_Page_Down || key == GDK_KEY_Page_Up)
+    cs_step_x(self->session, key == GDK_KEY_Page_Down ? 1 : -1);
+  else if (key == GDK_KEY_Down || key == GDK_KEY_Up)
+    cs_experiment_plot_turn(self->plot, key == GDK_KEY_Down ? 1 : -1);
+  else
+    return GDK_EVENT_PROPAGATE;
   return GDK_EVENT_STOP;
 }
 
@@ -345,7 +386,6 @@ cs_experiments_page_class_init(CsExperimentsPageClass *class)
   widget_class->unrealize = cs_experiments_page_unrealize;
 
   g_type_ensure(CS_TYPE_ANSWER_VIEW);
-  g_type_ensure(CS_TYPE_CONTROLS);
   g_type_ensure(CS_TYPE_EXPLANATION_VIEW);
   g_type_ensure(CS_TYPE_EXPERIMENT_PLOT);
   g_type_ensure(CS_TYPE_TABLE_VIEW);
@@ -360,10 +400,11 @@ cs_experiments_page_class_init(CsExperimentsPageClass *class)
   gtk_widget_class_bind_template_child(widget_class, CsExperimentsPage, why_pane);
   gtk_widget_class_bind_template_child(widget_class, CsExperimentsPage, reset_button);
   gtk_widget_class_bind_template_child(widget_class, CsExperimentsPage, pages);
-  gtk_widget_class_bind_template_child(widget_class, CsExperimentsPage, controls);
+  gtk_widget_class_bind_template_child(widget_class, CsExperimentsPage, sidebar);
+  gtk_widget_class_bind_template_child(widget_class, CsExperimentsPage, more);
+  gtk_widget_class_bind_template_child(widget_class, CsExperimentsPage, numbers_button);
   gtk_widget_class_bind_template_child(widget_class, CsExperimentsPage, references);
   gtk_widget_class_bind_template_child(widget_class, CsExperimentsPage, explanation);
-  gtk_widget_class_bind_template_child(widget_class, CsExperimentsPage, readouts);
   gtk_widget_class_bind_template_child(widget_class, CsExperimentsPage, plot);
   gtk_widget_class_bind_template_child(widget_class, CsExperimentsPage, table);
   gtk_widget_class_bind_template_child(widget_class, CsExperimentsPage, timeline);
@@ -394,6 +435,9 @@ cs_experiments_page_set_session(CsExperimentsPage *self, CsSession *session, GAc
       {"table", .state = "false", .change_state = on_table},
       {"log-rates", .state = "false", .change_state = on_log_rates},
       {"counts-traffic", .state = "false", .change_state = on_counts_traffic},
+      {"quantity", NULL, "s", "'throughput'", on_quantity},
+      {"everything", .state = "false", .change_state = on_everything},
+      {"add-numbers", on_add_numbers},
       {"reset-view", on_reset_view},
       {"focus-plot", on_focus_plot},
       {"play", .state = "false", .change_state = on_play},
@@ -409,13 +453,15 @@ cs_experiments_page_set_session(CsExperimentsPage *self, CsSession *session, GAc
   g_action_map_add_action(actions, G_ACTION(sidebar));
   g_action_map_add_action(actions, G_ACTION(why));
   cs_answer_view_set_session(self->answer, session);
-  cs_controls_set_session(self->controls, session);
+  gtk_box_prepend(self->sidebar, cs_controls_new(session, CS_CONTROLS_MAIN));
+  gtk_box_prepend(self->more, cs_controls_new(session, CS_CONTROLS_MORE));
   cs_experiment_plot_set_session(self->plot, session);
   cs_experiment_plot_add_keys(self->plot);
   gtk_list_box_bind_model(self->references, references, cs_reference_row_new, references, NULL);
 
   cs_connect_while(self, session, "changed", G_CALLBACK(on_changed), self);
   cs_connect_while(self, references, "items-changed", G_CALLBACK(on_references_changed), self);
+  cs_connect_while(self, actions, "action-state-changed::notice", G_CALLBACK(queue_refresh), self);
   cs_connect_while(self, adw_style_manager_get_default(), "notify", G_CALLBACK(queue_refresh),
                    self);
   cs_connect_while(self, cs_window_of(self), "notify::default-width", G_CALLBACK(queue_refresh),
@@ -435,5 +481,5 @@ cs_experiments_page_set_presenting(CsExperimentsPage *self, gboolean is_presenti
     /* So that Space plays. */
     gtk_widget_grab_focus(self->strip_button);
   }
-  cs_experiment_plot_set_single(self->plot, is_presenting);
+  cs_experiment_plot_apply(self->plot);
 }

@@ -14,6 +14,7 @@ struct _CsExplanationView {
   GtkBox *paragraphs;
   GtkBox *orders;
   GtkWidget *orders_caption;
+  GtkLabel *terms;
   const CsExperiment *experiment;
 };
 
@@ -99,6 +100,7 @@ cs_explanation_view_show(CsExplanationView *self, const CsExperiment *experiment
   if (self->experiment != experiment)
     show_orders(self, experiment);
   self->experiment = experiment;
+  gtk_label_set_text(self->terms, _(experiment->terms));
 }
 
 static void
@@ -121,4 +123,5 @@ cs_explanation_view_init(CsExplanationView *self)
   self->orders_caption = cs_add_label(
       self, _("Blocks as they lie in memory, numbered in the order in which they start."),
       "caption dim-label", "max-width-chars", 1, NULL);
+  self->terms = cs_add_label(self, "", "caption", "max-width-chars", 1, NULL);
 }

@@ -7,8 +7,6 @@
 #define MIN_STEP_MS 300
 #define MAX_STEP_MS 1500
 
-#define N_PARAM 0
-
 struct CsPlayer {
   CsSession *session;
   const CsExperiment *experiment;
@@ -20,8 +18,14 @@ struct CsPlayer {
   gpointer data;
 };
 
+guint
+cs_play_step_ms(guint n_steps)
+{
+  return CLAMP(WALK_MS / n_steps, MIN_STEP_MS, MAX_STEP_MS);
+}
+
 static guint64
-current_n(const CsPlayer *player)
+current_x(const CsPlayer *player)
 {
   return cs_numbers_at(player->steps, player->step);
 }
@@ -30,20 +34,21 @@ static gboolean
 advance(CsPlayer *player)
 {
   const CsReading *reading = cs_session_get_reading(player->session);
+  guint x_param = player->experiment->x_param;
 
   if (reading->experiment != player->experiment ||
-      reading->values.of[N_PARAM] != current_n(player) ||
+      reading->values.of[x_param] != current_x(player) ||
       cs_lab_get_state(cs_session_get_lab(player->session)) == CS_LAB_PAUSED)
     return FALSE;
-  if (cs_session_get_answered_reading(player->session).values.of[N_PARAM] == current_n(player))
+  if (cs_session_get_answered_reading(player->session).values.of[x_param] == current_x(player))
     player->shown_ms += TICK_MS;
-  if (player->shown_ms < CLAMP(WALK_MS / player->steps->len, MIN_STEP_MS, MAX_STEP_MS))
+  if (player->shown_ms < cs_play_step_ms(player->steps->len))
     return TRUE;
   if (++player->step == player->steps->len)
     return FALSE;
 
   player->shown_ms = 0;
-  cs_session_set_value(player->session, N_PARAM, current_n(player));
+  cs_session_set_value(player->session, x_param, current_x(player));
   return TRUE;
 }
 
@@ -63,16 +68,13 @@ CsPlayer *
 cs_player_new(CsSession *session, void (*on_stopped)(gpointer data), gpointer data)
 {
   const CsExperiment *experiment = cs_session_get_reading(session)->experiment;
-  const CsParam *n = &experiment->params[N_PARAM];
   CsPlayer *player = g_new(CsPlayer, 1);
 
   *player = (CsPlayer){session, experiment, .on_stopped = on_stopped, .data = data};
-  player->steps = cs_lab_get_saved_run(cs_session_get_lab(session))
-                      ? g_array_copy((GArray *)cs_session_get_stops(session, N_PARAM))
-                      : cs_param_sweep(n, n->initial);
+  player->steps = cs_session_list_steps(session);
   player->source_id = g_timeout_add(TICK_MS, on_tick, player);
   cs_lab_set_paused(cs_session_get_lab(session), FALSE);
-  cs_session_set_value(session, N_PARAM, current_n(player));
+  cs_session_set_value(session, experiment->x_param, current_x(player));
   return player;
 }
 
@@ -85,14 +87,15 @@ cs_player_free(CsPlayer *player)
 }
 
 void
-cs_step_n(CsSession *session, int direction)
+cs_step_x(CsSession *session, int direction)
 {
-  const GArray *stops = cs_session_get_stops(session, N_PARAM);
-  double n = (double)cs_session_get_reading(session)->values.of[N_PARAM];
+  guint x_param = cs_session_get_reading(session)->experiment->x_param;
+  const GArray *stops = cs_session_get_stops(session, x_param);
+  double n = (double)cs_session_get_reading(session)->values.of[x_param];
   int next = (int)cs_numbers_nearest(stops, direction > 0 ? 2 * n : n / 2);
 
   /* A saved run's stops can be further apart than that. */
   if (next == (int)cs_numbers_nearest(stops, n))
     next = CLAMP(next + direction, 0, (int)stops->len - 1);
-  cs_session_set_value(session, N_PARAM, cs_numbers_at(stops, (guint)next));
+  cs_session_set_value(session, x_param, cs_numbers_at(stops, (guint)next));
 }

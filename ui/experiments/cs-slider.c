@@ -1,6 +1,5 @@
 #include "cs-slider.h"
 
-#include "cs-units.h"
 #include "cs-widgets.h"
 
 #include <glib/gi18n.h>
@@ -41,7 +40,7 @@ show_hint(CsSlider *self, const char *text, gboolean is_error)
 {
   cs_show_prose(self->hint, text);
   gtk_widget_set_css_classes(GTK_WIDGET(self->hint),
-                             (const char *[]){"caption", is_error ? "error" : "dim-label", NULL});
+                             (const char *[]){"caption", is_error ? "error" : NULL, NULL});
   cs_set_class(self->entry, "error", is_error);
 }
 
@@ -210,11 +209,11 @@ add_preset(CsSlider *self, const guint64 *value)
 
   g_signal_connect(button, "clicked", G_CALLBACK(on_preset), (gpointer)value);
   gtk_box_append(self->presets, button);
-  gtk_scale_add_mark(self->scale, cs_octave_of(*value), GTK_POS_BOTTOM, NULL);
+  gtk_widget_set_visible(GTK_WIDGET(self->presets), TRUE);
 }
 
 GtkWidget *
-cs_slider_new(const CsParam *param, const GArray *stops, gboolean marks_sizes)
+cs_slider_new(const CsParam *param, const GArray *stops)
 {
   CsSlider *self = g_object_new(CS_TYPE_SLIDER, "name", param->id, NULL);
   guint64 first = cs_numbers_at(stops, 0);
@@ -230,13 +229,6 @@ cs_slider_new(const CsParam *param, const GArray *stops, gboolean marks_sizes)
   self->is_showing = FALSE;
   /* A saved run may hold only one value. */
   gtk_widget_set_visible(GTK_WIDGET(self->scale), first < last);
-  for (const guint64 *mark = param->marks; mark < param->marks + CS_MAX_MARKS; mark++) {
-    g_autofree char *text = marks_sizes ? cs_format_bytes((double)*mark * param->element_bytes)
-                                        : cs_param_show(param, *mark);
-
-    if (*mark >= first && *mark <= last && (*mark > 0 || mark == param->marks))
-      gtk_scale_add_mark(self->scale, cs_octave_of(*mark), GTK_POS_BOTTOM, text);
-  }
   for (guint i = 0; i < CS_MAX_PRESETS && param->presets[i]; i++)
     add_preset(self, &param->presets[i]);
   return GTK_WIDGET(self);

@@ -12,7 +12,7 @@
 G_DECLARE_FINAL_TYPE(CsSlider, cs_slider, CS, SLIDER, GtkBox)
 
 /* `stops`, which it copies, are the ascending values that dragging and the arrow keys reach. */
-GtkWidget *cs_slider_new(const CsParam *param, const GArray *stops, gboolean marks_sizes);
+GtkWidget *cs_slider_new(const CsParam *param, const GArray *stops);
 
 /* Puts its parts side by side. */
 void cs_slider_lay_flat(CsSlider *self);

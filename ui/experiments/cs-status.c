@@ -1,5 +1,7 @@
 #include "cs-status.h"
 
+#include "cs-experiment-figure.h"
+
 #include <glib/gi18n.h>
 
 char *
@@ -7,10 +9,9 @@ cs_status_describe(CsSession *session)
 {
   const CsProvenance *provenance = cs_session_get_reading(session)->provenance;
   CsSourceItem *source = cs_session_get_source(session);
-  CsConnection *connection = source ? cs_source_item_get_connection(source) : NULL;
 
   if (provenance && provenance->is_recorded)
-    return g_strdup_printf(_("Recorded on %s"), provenance->device.name);
+    return NULL;
 
   switch (cs_lab_get_state(cs_session_get_lab(session))) {
   case CS_LAB_OPENING:
@@ -30,9 +31,7 @@ cs_status_describe(CsSession *session)
   case CS_LAB_PAUSED:
     return g_strdup(_("Paused"));
   default:
-    /* Translators: the name of a computer. */
-    return connection ? g_strdup_printf(_("Measured on %s"), cs_connection_get_host(connection))
-                      : g_strdup(_("Measured on this machine"));
+    return NULL;
   }
 }
 
@@ -47,19 +46,16 @@ cs_status_describe_replay(CsSession *session)
     return NULL;
 
   if (cs_source_item_get_kind(source) == CS_SOURCE_FILE)
-    return g_strdup_printf(
-        _("These figures are from the file “%s” (%s), and were not measured just now."),
-        cs_source_item_get_name(source), provenance->device.name);
+    return g_strdup_printf(_("These figures are from “%s”, and were measured earlier on the %s."),
+                           cs_source_item_get_name(source), provenance->device.name);
 
   g_autofree char *notice =
-      g_strdup_printf(_("These results come from another machine (%s), and were not "
-                        "measured here."),
-                      provenance->device.name);
+      g_strdup_printf(_("These figures are from another machine’s %s."), provenance->device.name);
   return g_strjoin(" ", notice, reason, NULL);
 }
 
 static const CsPoint *
-find_problem(const CsReading *reading, guint *series, guint64 *x)
+find_problem(const CsReading *reading, guint shown, guint *series, guint64 *x)
 {
   guint n_series = cs_experiment_count_series(reading->experiment);
 
@@ -77,7 +73,7 @@ find_problem(const CsReading *reading, guint *series, guint64 *x)
   for (*series = 0; *series < n_series; ++*series) {
     const CsPoint *point = cs_reading_point(reading, *series);
 
-    if (point && point->state == CS_POINT_GAP && !(reading->left_out & CS_BIT(*series)))
+    if (point && point->state == CS_POINT_GAP && shown & ~reading->left_out & CS_BIT(*series))
       return point;
   }
   return NULL;
@@ -90,7 +86,9 @@ cs_status_describe_problem(CsSession *session)
   const CsRun *saved_run = cs_lab_get_saved_run(cs_session_get_lab(session));
   guint series = 0;
   guint64 x = 0;
-  const CsPoint *point = find_problem(reading, &series, &x);
+  guint shown =
+      cs_view_get_series(cs_session_get_view(session, reading->experiment), reading->experiment);
+  const CsPoint *point = find_problem(reading, shown, &series, &x);
 
   if (saved_run && !cs_run_has_experiment(saved_run, reading->experiment))
     return g_strdup(_("This experiment was not run for this file. Choose another experiment, or "
@@ -102,6 +100,6 @@ cs_status_describe_problem(CsSession *session)
 
   g_autofree char *where = cs_experiment_format_x(reading->experiment, x);
   /* Translators: a series, a size, and the reason. */
-  return g_strdup_printf(_("%s is missing at %s: %s"), _(reading->experiment->series[series].label),
-                         where, cs_point_explain(point));
+  return g_strdup_printf(_("%s is missing at %s: %s"), cs_series_label(reading, series), where,
+                         cs_point_explain(point));
 }

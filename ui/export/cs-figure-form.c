@@ -17,6 +17,7 @@ struct _CsFigureForm {
   GtkEditable *title;
   AdwComboRow *panel;
   AdwComboRow *preset;
+  GtkSwitch *answer;
   GtkSwitch *footer;
   GtkEntry *width;
   GtkEntry *height;
@@ -172,6 +173,7 @@ fill_panels(CsFigureForm *self)
                          g_list_model_get_n_items(G_LIST_MODEL(titles)) > 1);
   gtk_widget_set_visible(row_of(self->marker), has_marker);
   gtk_widget_set_visible(GTK_WIDGET(self->series), cs_figure_get_series(self->usual) != 0);
+  fill_text(self->title, self->view.title, self->usual->title ? self->usual->title : "");
   fill_axes(self);
   for (guint i = 0; i < CS_MAX_SERIES; i++) {
     fill_text(self->series_labels[i], self->view.series_labels[i], find_usual_label(self, i));
@@ -188,7 +190,8 @@ void
 cs_figure_form_fill(CsFigureForm *self, CsFigureFunc make_figure, gpointer data,
                     const char *const *panels, const CsView *view)
 {
-  g_autoptr(GtkStringList) list = gtk_string_list_new((const char *const[]){_("All"), NULL});
+  g_autoptr(GtkStringList) list =
+      gtk_string_list_new((const char *const[]){view->is_brief ? _("Main") : _("All"), NULL});
 
   self->make_figure = make_figure;
   self->data = data;
@@ -199,12 +202,13 @@ cs_figure_form_fill(CsFigureForm *self, CsFigureFunc make_figure, gpointer data,
   adw_combo_row_set_model(self->panel, G_LIST_MODEL(list));
   adw_combo_row_set_selected(self->panel, view->only_panel);
   adw_combo_row_set_selected(self->preset, view->image.preset);
+  gtk_widget_set_visible(row_of(self->answer), view->is_brief);
+  gtk_switch_set_active(self->answer, !view->hides_answer);
   gtk_switch_set_active(self->footer, !view->hides_footer);
   gtk_switch_set_active(self->marker, !view->hides_marker);
   gtk_switch_set_active(self->dark, view->image.is_dark);
   fill_size(self);
   fill_panels(self);
-  fill_text(self->title, view->title, self->usual->title ? self->usual->title : "");
   self->is_filling = FALSE;
 }
 
@@ -303,6 +307,9 @@ on_changed(GtkWidget *widget)
   self->is_filling = TRUE;
   if (source == self->panel) {
     self->view.only_panel = adw_combo_row_get_selected(self->panel);
+    fill_panels(self);
+  } else if (source == self->answer) {
+    self->view.hides_answer = !gtk_switch_get_active(self->answer);
     fill_panels(self);
   } else if (source == self->preset) {
     self->view.image = (CsImageOptions){adw_combo_row_get_selected(self->preset),
@@ -437,6 +444,8 @@ cs_figure_form_init(CsFigureForm *self)
   self->panel = add_row(self, ADW_TYPE_COMBO_ROW, "panel", _("P_anels"));
   self->preset = add_row(self, ADW_TYPE_COMBO_ROW, "preset", _("_Made For"));
   adw_combo_row_set_model(self->preset, G_LIST_MODEL(presets));
+  self->answer =
+      add_control(self, GTK_TYPE_SWITCH, "answer", _("Answer and Cards"), "notify::active");
   self->footer = add_control(self, GTK_TYPE_SWITCH, "footer", _("_Footer"), "notify::active");
   add_size(self);
   add_axes(self);

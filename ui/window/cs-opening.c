@@ -4,6 +4,7 @@
 #include "cs-dialogs.h"
 #include "cs-experiments.h"
 #include "cs-import.h"
+#include "cs-numbers-dialog.h"
 #include "cs-recent.h"
 #include "cs-run-file.h"
 #include "cs-saved-checks.h"
@@ -194,15 +195,9 @@ add_references(CsOpening *self, const Load *load, GPtrArray *contents,
     cs_toast(self->window, _("Added “%s”, with notes below its name"), first->name);
   else
     cs_toast(self->window, _("Added “%s” as a reference"), first->name);
-  if (!cs_run_has_experiment(first, cs_session_get_reading(self->session)->experiment))
-    cs_session_set_experiment(self->session, experiment);
-
-  while (contents->len > 0) {
-    CsRun *reference = g_ptr_array_steal_index(contents, 0);
-
-    reference->is_unsaved = load->pasted != NULL;
-    cs_reference_list_add(cs_session_get_references(self->session), reference);
-  }
+  for (guint i = 0; i < contents->len; i++)
+    cs_runs_at(contents, i)->is_unsaved = load->pasted != NULL;
+  cs_session_add_references(self->session, contents, experiment);
 }
 
 /* The window's switches hold for every experiment, so they follow the one that is shown. */
@@ -401,7 +396,9 @@ on_pasted(GObject *clipboard, GAsyncResult *result, gpointer data)
 
   if (!gtk_widget_get_realized(window))
     return;
-  if (text && *text)
+  if (text && cs_numbers_dialog_wants(text))
+    cs_numbers_dialog_present(self->window, self->session, text);
+  else if (text && *text)
     start(self, (Load){NULL, g_steal_pointer(&text), name_pasted(self), TRUE});
   else
     cs_toast(self->window, _("The clipboard holds no text. Copy a tool’s output first."));

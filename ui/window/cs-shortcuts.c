@@ -15,6 +15,7 @@ static const Shortcut measuring[] = {
     {N_("Measure Again"), "<Control>r", "win.measure-again", "F5"},
     {N_("Continuous"), "<Control>l", "win.continuous"},
     {N_("Play"), "<Control>p", "win.play"},
+    {N_("Add Your Numbers"), "<Control>n", "win.add-numbers"},
     {N_("Keep as Reference"), "<Control>k", "win.keep-reference"},
     {N_("Paste Reference"), "<Control>v"},
     {NULL},
@@ -37,7 +38,8 @@ static const Shortcut general[] = {
     {N_("Reset View"), "<Control>0", "win.reset-view"},
     {N_("Controls"), "F9", "win.sidebar"},
     {N_("Present"), "F11", "win.present"},
-    {N_("Step N while presenting"), "Page_Up Page_Down"},
+    {N_("Step along the curves while presenting"), "Page_Up Page_Down"},
+    {N_("Change the plot while presenting"), "Up Down"},
     {N_("Quit"), "<Control>q", "app.quit", "<Control>w"},
     {NULL},
 };

@@ -1,6 +1,7 @@
 #include "cs-window.h"
 
 #include "cs-actions.h"
+#include "cs-animation-export.h"
 #include "cs-connect-dialog.h"
 #include "cs-experiments-page.h"
 #include "cs-exports.h"
@@ -27,7 +28,8 @@ struct _CsWindow {
 
   CsSession *session;
   CsRefresh refresh;
-  gboolean is_resetting; /* the chooser is being set, and not by the user */
+  gboolean is_resetting;        /* the chooser is being set, and not by the user */
+  gconstpointer noticed_source; /* another source gets its notice, though this one's was closed */
   GtkRecentManager *recent;
   CsOpening *opening;
 
@@ -58,8 +60,8 @@ refresh(GtkWidget *widget)
   gboolean is_remote = source && cs_source_item_get_connection(source);
   gboolean shows_fleet = cs_action_is_on(self, "check") && cs_session_get_fleet(self->session);
   /* In a presentation, the figure's footer names a saved run. A program's page says it too. */
-  gboolean has_notice =
-      gtk_widget_get_visible(self->header) && !cs_action_is_on(self, "program") && !shows_fleet;
+  gboolean has_notice = cs_action_is_on(self, "notice") && gtk_widget_get_visible(self->header) &&
+                        !cs_action_is_on(self, "program") && !shows_fleet;
 
   cs_show_notice(gtk_widget_get_parent(GTK_WIDGET(self->replay_notice)), self->replay_notice,
                  has_notice ? cs_status_describe_replay(self->session) : NULL);
@@ -79,6 +81,9 @@ on_reset(CsWindow *self)
   CsSourceItem *source = cs_session_get_source(self->session);
   guint position = 0;
 
+  if (source != self->noticed_source)
+    cs_action_show(self, "notice", TRUE);
+  self->noticed_source = source;
   self->is_resetting = TRUE;
   if (source && g_list_store_find(G_LIST_STORE(sources), source, &position))
     gtk_drop_down_set_selected(self->source_chooser, position);
@@ -268,6 +273,7 @@ cs_window_init(CsWindow *self)
       {"check", .state = "false", .change_state = on_page},
       {"program", .state = "false", .change_state = on_page},
       {"present", .state = "false", .change_state = on_present},
+      {"notice", .state = "true"},
       {"connect", on_connect},
       {"reconnect", on_reconnect},
       {"disconnect", on_disconnect},
@@ -277,6 +283,8 @@ cs_window_init(CsWindow *self)
   self->refresh = (CsRefresh){GTK_WIDGET(self), refresh};
   gtk_widget_init_template(GTK_WIDGET(self));
   g_action_map_add_action_entries(G_ACTION_MAP(self), entries, G_N_ELEMENTS(entries), self);
+  g_signal_connect_swapped(self, "action-state-changed::notice", G_CALLBACK(cs_refresh_queue),
+                           &self->refresh);
   self->recent = cs_recent_new(self->recent_menu);
   let_shrink(self->switcher);
   cs_chooser_prepare(self->source_chooser, MIN_NAME_LENGTH, MAX_NAME_LENGTH);
@@ -299,6 +307,7 @@ cs_window_new(GtkApplication *application, CsSession *session)
 
   CsProgram *program = cs_program_page_get_program(self->program);
   cs_exports_attach(window, session, program, self->check);
+  cs_animation_export_attach(window, session);
   cs_saving_attach(window, session, program, self->recent);
   self->opening = cs_opening_attach(window, self->toasts, session, program, self->recent);
   on_reset(self);

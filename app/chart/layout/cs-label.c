@@ -41,7 +41,7 @@ make_text(PangoContext *context, const char *text, CsTextRole role)
   PangoAttrList *attributes = pango_attr_list_new();
   PangoLayout *layout = pango_layout_new(context);
 
-  if (role <= CS_TEXT_TITLE)
+  if (role <= CS_TEXT_TITLE || role == CS_TEXT_STRONG)
     pango_attr_list_insert(attributes, pango_attr_weight_new(PANGO_WEIGHT_BOLD));
   if (role != CS_TEXT_TITLE && role != CS_TEXT_PROSE)
     pango_attr_list_insert(

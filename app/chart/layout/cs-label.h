@@ -1,6 +1,8 @@
 /* Measured pieces of text. They are never markup. */
 #pragma once
 
+#include "cs-panel.h"
+
 #include <pango/pangocairo.h>
 
 typedef struct {
@@ -17,10 +19,10 @@ typedef enum {
   CS_TEXT_HEADLINE,
   CS_TEXT_TITLE,
   CS_TEXT_PROSE,
-  CS_TEXT_BODY, /* this and those after it are small */
+  CS_TEXT_STRONG, /* this and those after it are small */
+  CS_TEXT_BODY,
   CS_TEXT_MUTED,
-  CS_TEXT_STRUCK,  /* muted and struck through */
-  CS_TEXT_ON_PLOT, /* muted, and the grid and the marker leave it a gap */
+  CS_TEXT_STRUCK, /* muted and struck through */
 } CsTextRole;
 
 typedef struct {
@@ -28,6 +30,8 @@ typedef struct {
   CsTextRole role;
   CsRect box;
   gboolean is_upright; /* reads from bottom to top */
+  gboolean is_on_plot; /* the grid and the marker leave it a gap */
+  const CsHue *hue;    /* in place of the role's colour; may be NULL */
 } CsLabel;
 
 /* At the origin, in the context's font. Text wider than `max_width` wraps. */

@@ -6,12 +6,19 @@
 /* In lines of small text. */
 #define MIN_PLOT_HEIGHT 6.5
 #define MIN_SMALL_HEIGHT 3.6
+#define TOP_MARGIN 0.6
+#define LEGEND_MARGINS 5 /* above and below a legend inside the plot */
 #define RIGHT_MARGIN 1.6
 #define X_AXIS_HEIGHT 2.6 /* its ticks and its name */
 #define Y_TICK_SPACING 1.5
 #define X_TICK_SPACING 2.5
 #define BAR_SPACING 0.25
 #define MIN_FIGURE_WIDTH 3.5
+
+/* On a logarithmic axis, curves begin well above the foot. */
+#define LOG_LEGEND_ROOM 1.7
+
+#define MAX_Y_TICKS 11
 
 /* Of a panel's width. */
 #define MAX_BAR_LABEL_SHARE 0.45
@@ -72,18 +79,38 @@ try_x_ticks(CsLayout *layout, CsPanelLayout *out, guint max_ticks, double top)
   return TRUE;
 }
 
+/* It takes the place of the ticks' labels that it would touch, which begin at `first_label`. */
+static void
+place_marker(CsLayout *layout, const CsPanelLayout *out, guint first_label, double top)
+{
+  const CsGuide *marker = &out->panel->marker;
+  double gap = CS_GAP * layout->line;
+
+  if (!marker->label || !*marker->label || !cs_scale_contains(&out->x, marker->value))
+    return;
+
+  CsRect box = place_centred(layout, make_label(layout, marker->label, CS_TEXT_STRONG), &out->frame,
+                             cs_scale_to_pixel(&out->x, marker->value), top, 0);
+  box = (CsRect){box.x - gap, box.y, box.width + 2 * gap, box.height};
+  for (guint i = layout->labels->len - 1; i-- > first_label;)
+    if (cs_rects_overlap(&box, &g_array_index(layout->labels, CsLabel, i).box))
+      g_array_remove_index(layout->labels, i);
+}
+
 static void
 place_x_axis(CsLayout *layout, CsPanelLayout *out)
 {
   const CsRect *plot = &out->plot;
   double top = plot->y + plot->height + ceil(layout->line / 2);
   guint max_ticks = 1 + (guint)(plot->width / (X_TICK_SPACING * layout->line));
+  guint first_label = layout->labels->len;
 
   /* A linear axis needs far fewer to be read. */
   if (!out->panel->x.is_log)
     max_ticks = max_ticks / 2 + 2;
   while (!try_x_ticks(layout, out, max_ticks, top))
     max_ticks = out->x.n_ticks - 1;
+  place_marker(layout, out, first_label, top);
   if (!out->panel->small_title)
     place_centred(layout, make_label(layout, out->panel->x.label, CS_TEXT_MUTED), &out->frame,
                   plot->x + plot->width / 2, top + layout->line, 0);
@@ -105,8 +132,9 @@ place_y_axis(CsLayout *layout, CsPanelLayout *out)
   double free_up_from = INFINITY;
   double widest = 0;
 
-  out->y = cs_scale_round(&panel->y, 1 + (guint)(plot->height / (Y_TICK_SPACING * layout->line)),
-                          (has_level_label ? layout->line + gap : gap) / plot->height);
+  out->y = cs_scale_round(
+      &panel->y, MIN(1 + (guint)(plot->height / (Y_TICK_SPACING * layout->line)), MAX_Y_TICKS),
+      (has_level_label ? layout->line + gap : gap) / plot->height);
   out->y.start = plot->y + plot->height;
   out->y.end = plot->y;
 
@@ -131,33 +159,18 @@ place_y_axis(CsLayout *layout, CsPanelLayout *out)
 }
 
 static void
-place_marker(CsLayout *layout, const CsPanelLayout *out)
-{
-  const CsGuide *marker = &out->panel->marker;
-  const CsRect *plot = &out->plot;
-  double gap = CS_GAP * layout->line;
-  double overhang = out->names_width > 0 ? gap : RIGHT_MARGIN * layout->line;
-
-  if (marker->label && cs_scale_contains(&out->x, marker->value))
-    place_centred(layout, make_label(layout, marker->label, CS_TEXT_BODY),
-                  &(CsRect){plot->x - gap, 0, gap + plot->width + overhang},
-                  cs_scale_to_pixel(&out->x, marker->value), plot->y, 1);
-}
-
-static void
 place_curves(CsLayout *layout, CsPanelLayout *out, double top, double bottom)
 {
   CsRect *plot = &out->plot;
 
-  /* A line above for the marker's label. */
-  plot->y = ceil(top + layout->line * (out->panel->small_title ? 0.6 : 1));
+  plot->y = ceil(top + TOP_MARGIN * layout->line);
   plot->height = bottom - plot->y;
   plot->x = place_y_axis(layout, out);
-  double margin =
-      MAX((out->panel->small_title ? CS_GAP : RIGHT_MARGIN) * layout->line, out->names_width);
+  gboolean is_tight = out->panel->small_title || out->panel->legend != CS_LEGEND_AT_ENDS;
+  double margin = MAX((is_tight ? CS_GAP : RIGHT_MARGIN) * layout->line, out->names_width);
   plot->width = MAX(floor(out->frame.x + out->frame.width - margin - plot->x), layout->line);
   place_x_axis(layout, out);
-  place_marker(layout, out);
+  cs_layout_place_legend(layout, out);
   cs_layout_place_names(layout, out);
   cs_layout_place_guides(layout, out);
 }
@@ -208,7 +221,9 @@ cs_layout_min_body_height(const CsLayout *layout, const CsPanelLayout *at)
   if (at->panel->small_title)
     return (1 + MIN_SMALL_HEIGHT) * layout->line + x_axis_height(layout, at->panel);
   if (at->panel->n_bars == 0)
-    return MAX((1 + MIN_PLOT_HEIGHT) * layout->line, at->names_height - layout->line / 2 + 3) +
+    return MAX(MAX((1 + MIN_PLOT_HEIGHT) * layout->line, at->names_height + 3),
+               at->legend_height * (at->panel->y.is_log ? LOG_LEGEND_ROOM : 1) +
+                   LEGEND_MARGINS * layout->line) +
            X_AXIS_HEIGHT * layout->line;
 
   for (guint i = 0; i < at->panel->n_bars; i++) {

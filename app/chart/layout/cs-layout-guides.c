@@ -48,7 +48,10 @@ is_free(const CsLayout *layout, const CsPanelLayout *at, const CsRect *box)
     return FALSE;
   for (guint i = 0; i < layout->labels->len; i++)
     if (cs_rects_overlap(box, &g_array_index(layout->labels, CsLabel, i).box) &&
-        g_array_index(layout->labels, CsLabel, i).role == CS_TEXT_ON_PLOT)
+        g_array_index(layout->labels, CsLabel, i).is_on_plot)
+      return FALSE;
+  for (guint i = 0; i < at->keys->len; i++)
+    if (cs_rects_overlap(box, &g_array_index(at->keys, CsKey, i).box))
       return FALSE;
   for (guint i = 0; i < panel->n_curves; i++)
     if (curve_crosses(at, &panel->curves[i], &around))
@@ -65,9 +68,10 @@ static CsRect
 try_places(CsLayout *layout, const CsPanelLayout *at, const char *text, const double *rights,
            guint n_rights, const double *tops, guint n_tops)
 {
-  CsLabel label = cs_label_make(layout->context, text, CS_TEXT_ON_PLOT, INFINITY);
+  CsLabel label = cs_label_make(layout->context, text, CS_TEXT_MUTED, INFINITY);
   double least = at->plot.x + CS_GAP * layout->line;
 
+  label.is_on_plot = TRUE;
   for (guint i = 0; i < n_rights * n_tops; i++) {
     cs_label_anchor(&label, MAX(rights[i / n_tops] - label.box.width, least), tops[i % n_tops], 0,
                     0);
@@ -118,7 +122,8 @@ place_spot(CsLayout *layout, CsPanelLayout *out)
   double x = cs_scale_to_pixel(&out->x, panel->spot.value);
   double y = cs_scale_to_pixel(&out->y, panel->spot_y) - layout->line / 2;
   double rights[] = {x - 0.15 * out->plot.width, out->plot.x + out->plot.width};
-  double tops[] = {y, y - layout->line, y + layout->line, y + 2.5 * layout->line};
+  double tops[] = {y, y - layout->line, y + layout->line, y + 2.5 * layout->line,
+                   y - 2.5 * layout->line};
   out->spot_label = try_places(layout, out, panel->spot.label, rights, G_N_ELEMENTS(rights), tops,
                                G_N_ELEMENTS(tops));
 }

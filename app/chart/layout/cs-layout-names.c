@@ -44,7 +44,7 @@ cs_layout_measure_names(const CsLayout *layout, CsPanelLayout *out)
   double height = 0;
 
   if (out->panel->n_bars > 0 || out->panel->small_title ||
-      out->frame.width < MIN_FRAME_WIDTH * layout->line)
+      out->panel->legend != CS_LEGEND_AT_ENDS || out->frame.width < MIN_FRAME_WIDTH * layout->line)
     return;
   for (guint i = 0; i < out->panel->n_curves; i++) {
     CsLabel label = make_name(layout, out, i);
@@ -118,7 +118,8 @@ cs_layout_place_names(CsLayout *layout, CsPanelLayout *out)
     names[i] =
         (Name){i, make_name(layout, out, i), find_end(out, &panel->curves[i]) - layout->line / 2};
   g_qsort_with_data(names, (int)count, sizeof *names, compare_names, NULL);
-  spread(names, count, plot->y - layout->line, floor(plot->y + plot->height + layout->line / 2));
+  spread(names, count, ceil(plot->y - layout->line / 2),
+         floor(plot->y + plot->height + layout->line / 2));
 
   for (const Name *name = names; name < names + count; name++)
     keys[name->curve] =

@@ -18,6 +18,17 @@
 
 #define MAX_SMALL_COLUMNS 6
 
+/* Returns where it ends. NULL takes no room. */
+static double
+place_line(CsLayout *layout, const char *text, CsTextRole role, const CsRect *frame, double top)
+{
+  if (!text)
+    return top;
+
+  CsLabel label = cs_label_make(layout->context, text, role, frame->width);
+  return top + cs_layout_place(layout, label, frame->x, top, 0, 0).height;
+}
+
 /* Headings are placed from y = 0, and moved once the rows' heights are known. */
 
 static double
@@ -98,16 +109,19 @@ place_heading(CsLayout *layout, CsPanelLayout *out)
   double title_height = place_title(layout, out);
   Flow flow = {0, title_height + CS_GAP * layout->line / 2, title_height};
 
+  cs_layout_measure_legend(layout, out);
   cs_layout_measure_names(layout, out);
-  if (panel->has_legend && out->names_width == 0) {
+  gboolean is_inside = out->legend_height > 0;
+  if (panel->has_legend && out->names_width == 0 && !is_inside) {
     flow.pitch = choose_pitch(layout, out);
     for (guint i = 0; i < panel->n_curves; i++)
       place_key(layout, out, &panel->curves[i], &flow);
     flow.pitch = 0;
   }
   for (guint i = 0; i < panel->keys->len; i++)
-    place_key(layout, out, &g_array_index(panel->keys, CsCurve, i), &flow);
-  return flow.bottom;
+    if (!is_inside || !cs_key_goes_inside(&g_array_index(panel->keys, CsCurve, i)))
+      place_key(layout, out, &g_array_index(panel->keys, CsCurve, i), &flow);
+  return place_line(layout, is_inside ? NULL : panel->note, CS_TEXT_BODY, &out->frame, flow.bottom);
 }
 
 /* The rows */
@@ -240,16 +254,16 @@ cs_layout_new(const CsFigure *figure, PangoContext *context, double width, doubl
   CsLayout *layout = make_empty(figure, context, width);
   double margin = round(MARGIN * layout->line);
   CsLabel caption = cs_label_make(context, figure->caption, CS_TEXT_MUTED, width - 2 * margin);
+  CsRect page = {margin, 0, width - 2 * margin};
   Row rows[CS_MAX_PLOTS];
   guint n_rows = 0;
   double weights = 0;
   double top = margin;
 
-  if (figure->title) {
-    CsLabel title = cs_label_make(context, figure->title, CS_TEXT_HEADLINE, width - 2 * margin);
-
-    top += cs_layout_place(layout, title, margin, margin, 0, 0).height + margin;
-  }
+  top = place_line(layout, figure->question, CS_TEXT_PROSE, &page, top);
+  top = place_line(layout, figure->title, CS_TEXT_HEADLINE, &page, top);
+  top = place_line(layout, figure->advice, CS_TEXT_PROSE, &page, top);
+  top = cs_layout_place_cards(layout, figure, margin, top > margin ? top + margin : top);
 
   layout->min_height = top + (*figure->caption ? caption.box.height + margin : 0);
   for (guint first = 0; first < layout->n_panels; first += rows[n_rows++].count) {

@@ -1,6 +1,7 @@
 /* What a layout holds: the places of panels, scales and labels; and the steps that fill it. */
 #pragma once
 
+#include "cs-figure.h"
 #include "cs-label.h"
 #include "cs-scale.h"
 
@@ -27,8 +28,15 @@ typedef struct {
   GArray *keys;       /* of CsKey: those of the panel's own curves come first */
   double names_width; /* of the names at the ends of the curves; 0 where they have no room */
   double names_height;
-  CsRect spot_label; /* without a width where the spot is not shown */
+  double legend_height; /* of the legend inside the plot, with the note; 0 where there is none */
+  CsRect spot_label;    /* without a width where the spot is not shown */
 } CsPanelLayout;
+
+typedef struct {
+  const CsCard *card;
+  CsRect frame;
+  CsRect bar;
+} CsCardLayout;
 
 typedef struct {
   PangoContext *context;
@@ -36,6 +44,8 @@ typedef struct {
   double height;
   double min_height; /* at this width, the least that keeps every plot readable */
   double line;       /* the height of a line of small text */
+  CsCardLayout cards[CS_MAX_CARDS];
+  guint n_cards;
   CsPanelLayout panels[CS_MAX_PLOTS];
   guint n_panels;
   GArray *labels; /* of CsLabel */
@@ -59,6 +69,20 @@ CsRect cs_layout_bar_row(const CsPanelLayout *at, guint bar);
 double cs_layout_min_body_height(const CsLayout *layout, const CsPanelLayout *at);
 void cs_layout_place_body(CsLayout *layout, CsPanelLayout *out, double top);
 
+/* cs-layout-cards.c */
+
+/* Returns where the panels can begin. */
+double cs_layout_place_cards(CsLayout *layout, const CsFigure *figure, double margin, double top);
+
+/* cs-layout-legend.c */
+
+/* The keys of other runs, which can be many and long, stay above the plot. */
+gboolean cs_key_goes_inside(const CsCurve *key);
+
+/* Sets `legend_height`, if the panel wants its legend inside and is wide enough. */
+void cs_layout_measure_legend(const CsLayout *layout, CsPanelLayout *out);
+void cs_layout_place_legend(CsLayout *layout, CsPanelLayout *out);
+
 /* cs-layout-guides.c */
 
 /* Each takes the first of its places that no curve, guide or label crosses, or is left out. The
@@ -70,5 +94,5 @@ void cs_layout_place_guides(CsLayout *layout, CsPanelLayout *out);
 /* Sets `names_width` and `names_height`, if the panel's frame is wide enough for them. */
 void cs_layout_measure_names(const CsLayout *layout, CsPanelLayout *out);
 
-/* Once the plot has its scales. The names may reach a line above it, and half a line below. */
+/* Once the plot has its scales. The names may reach half a line above and below it. */
 void cs_layout_place_names(CsLayout *layout, CsPanelLayout *out);

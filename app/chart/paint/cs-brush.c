@@ -7,6 +7,9 @@
 #define CURVE_WIDTH 1.6
 #define OVERLAY_WIDTH 1.1
 #define MUTED 0.55
+#define FAINT 0.3
+#define LARGE_MARKER 5.0
+#define DIAMOND 4 /* among the outlines */
 #define BROAD_WIDTH 4.0
 
 gboolean
@@ -50,6 +53,8 @@ cs_brush_stroke_curve(const CsBrush *brush, CsStyle style)
     cairo_new_path(brush->cr);
   else if (style.form == CS_FORM_LINE && style.reference > 0)
     cs_brush_stroke(brush, colour, 0.35, BROAD_WIDTH, 0);
+  else if (style.form == CS_FORM_FAINT)
+    cs_brush_stroke(brush, colour, FAINT, OVERLAY_WIDTH, 0);
   else if (style.form == CS_FORM_MODEL)
     cs_brush_stroke(brush, colour, 1, CURVE_WIDTH, 1.2);
   else if (style.reference > 0)
@@ -100,6 +105,13 @@ cs_brush_markers(const CsBrush *brush, CsStyle style, const CsMarker *markers, g
           brush->cr, style.hue,
           (CsMarker){markers[i].x, markers[i].y, MIN(markers[i].radius / 3, 2) * brush->unit});
     cairo_fill(brush->cr);
+  } else if (style.form == CS_FORM_LARGE) {
+    for (guint i = 0; i < count; i++)
+      cs_shape_add(brush->cr, cs_shape_of_outline(style.reference + DIAMOND - 1),
+                   (CsMarker){markers[i].x, markers[i].y, LARGE_MARKER * brush->unit});
+    cs_brush_set_colour(brush, colour, 1);
+    cairo_fill_preserve(brush->cr);
+    cs_brush_stroke(brush, brush->theme->text, 1, CURVE_WIDTH, 0);
   } else if (style.reference > 0 && style.form != CS_FORM_LINE) {
     add_markers(brush, style, markers, count, 1.4);
     cs_brush_stroke(brush, colour, MUTED + 0.15, OVERLAY_WIDTH, 0);
@@ -141,7 +153,11 @@ cs_brush_label(const CsBrush *brush, const CsLabel *label)
   cairo_translate(cr, label->box.x, label->box.y + (label->is_upright ? label->box.height : 0));
   if (label->is_upright)
     cairo_rotate(cr, -G_PI / 2);
-  cs_brush_set_colour(brush, label->role <= CS_TEXT_BODY ? theme->text : theme->muted_text, 1);
+  cs_brush_set_colour(brush,
+                      label->hue                    ? theme->hues[*label->hue]
+                      : label->role <= CS_TEXT_BODY ? theme->text
+                                                    : theme->muted_text,
+                      1);
   pango_cairo_show_layout(cr, label->text);
   cs_svg_text_add(cr, label->text);
   cairo_new_path(cr);

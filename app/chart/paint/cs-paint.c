@@ -8,9 +8,10 @@
 #define CURRENT_RADIUS 4.0
 #define RING_RADIUS 5.5
 #define FULL_BUBBLE_RADIUS 20.0
-#define MAX_BAR_HEIGHT 26
+#define MAX_BAR_HEIGHT 40
 #define MAX_LANE_HEIGHT 44
 #define LONE_SPAN_WIDTH 4
+#define CARD_RADIUS 6.0
 #define ARROW_HEAD 7.0
 #define MIN_BAND_HEIGHT 0.75
 
@@ -53,7 +54,7 @@ clip_out_labels(cairo_t *cr, const CsLayout *layout)
   for (guint i = 0; i < layout->labels->len; i++) {
     const CsLabel *label = &g_array_index(layout->labels, CsLabel, i);
 
-    if (label->role == CS_TEXT_ON_PLOT)
+    if (label->is_on_plot)
       cairo_rectangle(cr, label->box.x - 1, label->box.y, label->box.width + 2, label->box.height);
   }
   cairo_set_fill_rule(cr, CAIRO_FILL_RULE_EVEN_ODD);
@@ -196,7 +197,7 @@ static void
 paint_range(const CsBrush *brush, const CsPanelLayout *at, CsStyle style, const CsDot *dots,
             guint count)
 {
-  if (style.reference == 0 && style.form < CS_FORM_MODEL)
+  if (style.reference == 0 && style.form < CS_FORM_FAINT)
     paint_band(brush, at, style.hue, dots, count);
   for (guint i = 0; i < count; i++)
     line_to(brush, at, dots[i].x, dots[i].y.median);
@@ -400,6 +401,27 @@ paint_bars(const CsBrush *brush, const CsPanelLayout *at)
     paint_bar_marks(brush, at, &g_array_index(panel->overlays, CsCurve, i));
 }
 
+static void
+paint_card(const CsBrush *brush, const CsCardLayout *at)
+{
+  const CsRect *frame = &at->frame;
+  double radius = CARD_RADIUS * brush->unit;
+  gboolean is_known = !isnan(at->card->grey_share);
+  CsRect part = at->bar;
+
+  for (int corner = 0; corner < 4; corner++)
+    cairo_arc(brush->cr, frame->x + (corner % 3 ? radius + 0.5 : frame->width - radius - 0.5),
+              frame->y + (corner < 2 ? frame->height - radius - 0.5 : radius + 0.5), radius,
+              corner * G_PI / 2, (corner + 1) * G_PI / 2);
+  cairo_close_path(brush->cr);
+  cs_brush_stroke(brush, brush->theme->axis, 0.5, 1, 0);
+
+  part.width = round(at->bar.width * (is_known ? at->card->grey_share : 1));
+  cs_brush_fill_rect(brush, part, brush->theme->muted_text, CS_SPLIT_ALPHA / (is_known ? 1 : 4));
+  part = (CsRect){part.x + part.width, part.y, at->bar.width - part.width, part.height};
+  cs_brush_fill_rect(brush, part, brush->theme->hues[at->card->hue], 1);
+}
+
 void
 cs_paint(cairo_t *cr, const CsLayout *layout, const CsTheme *theme)
 {
@@ -413,6 +435,8 @@ cs_paint(cairo_t *cr, const CsLayout *layout, const CsTheme *theme)
     cairo_set_antialias(cr, CAIRO_ANTIALIAS_FAST);
   cs_brush_fill_rect(&brush, (CsRect){0, 0, layout->width, layout->height}, theme->background, 1);
 
+  for (guint i = 0; i < layout->n_cards; i++)
+    paint_card(&brush, &layout->cards[i]);
   for (guint i = 0; i < layout->n_panels; i++)
     paint_backdrop(&brush, layout, &layout->panels[i]);
   for (guint i = 0; i < layout->labels->len; i++)

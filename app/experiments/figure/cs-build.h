@@ -26,6 +26,9 @@ void cs_build_bars(CsBuild *build);
 void cs_build_lanes(CsBuild *build);
 guint64 cs_build_find_timeline(const CsBuild *build);
 
+/* cs-figure-cards.c */
+void cs_figure_add_cards(CsFigure *figure, const CsReading *reading);
+
 /* cs-figure-guides.c. The reading has a provenance. */
 void cs_build_guides(CsBuild *build);
 
@@ -40,4 +43,5 @@ void cs_build_append(CsBuild *build, const char **text, const char *separator, c
 void cs_build_qualify(CsBuild *build, const char **text, const char *more);
 
 /* `separator` goes between the origin of the figures and how to read them. */
-char *cs_figure_describe_origin(const CsReading *reading, const char *separator);
+char *cs_figure_describe_origin(const CsReading *reading, const CsView *view,
+                                const char *separator);

@@ -466,9 +466,11 @@ cs_viewed_figure_new(const CsReading *reading, const CsView *view)
   CsFigure *figure = make_figure(changes, view, reading->counts_traffic, FALSE);
   /* The keys begin at the marker, though a small plot has no room to draw it. */
   for (CsPanel *panel = figure->panels; panel < figure->panels + figure->n_panels; panel++)
-    panel->marker =
-        (CsGuide){panel->small_title ? NULL : _(experiment->params[experiment->x_param].label),
-                  cs_experiment_position(experiment, cs_reading_x(reading))};
+    panel->marker = (CsGuide){
+        panel->small_title
+            ? NULL
+            : cs_keep(figure->texts, cs_experiment_format_x(experiment, cs_reading_x(reading))),
+        cs_experiment_position(experiment, cs_reading_x(reading))};
   return figure;
 }
 

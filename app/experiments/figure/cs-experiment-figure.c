@@ -2,6 +2,7 @@
 #include "cs-experiment-figure.h"
 
 #include "cs-build.h"
+#include "cs-explain.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -27,10 +28,10 @@ label_value_axis(CsBuild *build)
   case CS_QUANTITY_RATE:
     /* Logarithmic ticks carry their own units. */
     axis->label = axis->is_log ? _("Throughput") : "GB/s";
-    if (experiment->series[series].counting != CS_COUNT_PAYLOAD)
-      cs_build_qualify(build, &axis->label,
-                       cs_reading_counts_traffic(build->reading, series) ? _("read + write")
-                                                                         : _("counted once"));
+    if (cs_reading_counts_traffic(build->reading, series))
+      cs_build_qualify(build, &axis->label, _("read + write"));
+    else if (experiment->series[series].counting != CS_COUNT_PAYLOAD && !build->view->is_brief)
+      cs_build_qualify(build, &axis->label, _("counted once"));
     break;
   case CS_QUANTITY_RATIO:
     axis->label = _("Relative speed");
@@ -61,8 +62,9 @@ build_panel(CsBuild *build, guint series_mask)
     panel->x = (CsAxis){_(experiment->x_label), experiment->x_bytes ? CS_UNIT_BYTES : CS_UNIT_COUNT,
                         TRUE, INFINITY, 0};
     if (!build->view->hides_marker)
-      panel->marker = (CsGuide){_(experiment->params[experiment->x_param].label),
-                                cs_experiment_position(experiment, cs_reading_x(reading))};
+      panel->marker = (CsGuide){
+          cs_keep(build->texts, cs_experiment_format_x(experiment, cs_reading_x(reading))),
+          cs_experiment_position(experiment, cs_reading_x(reading))};
   }
 
   cs_build_curves(build, series_mask);
@@ -76,6 +78,10 @@ build_panel(CsBuild *build, guint series_mask)
   label_value_axis(build);
   if (build->spec->chart == CS_CHART_LANES)
     cs_build_lanes(build);
+  if (build->spec->chart == CS_CHART_LANES && build->view->is_brief) {
+    panel->title = cs_series_label(reading, panel->curves[0].series);
+    panel->is_wide = TRUE;
+  }
 }
 
 static char *
@@ -97,64 +103,98 @@ cs_experiment_figure_new_empty(const CsExperiment *experiment)
   return figure;
 }
 
+guint
+cs_view_panel_at(const CsView *view, const CsExperiment *experiment, guint place)
+{
+  if (view->only_panel)
+    return place == 0 ? view->only_panel : 0;
+  if (view->is_brief)
+    return place < G_N_ELEMENTS(experiment->brief.panels) ? experiment->brief.panels[place] : 0;
+  return cs_experiment_panel_at(experiment, place);
+}
+
+/* A panel that has none of the brief series keeps its own. */
+static guint
+choose_series(const CsView *view, guint own, guint brief)
+{
+  return view->is_brief && own & brief ? own & brief : own;
+}
+
+guint
+cs_view_get_series(const CsView *view, const CsExperiment *experiment)
+{
+  guint mask = 0;
+
+  for (guint place = 0, number = 0; (number = cs_view_panel_at(view, experiment, place)); place++)
+    mask |= choose_series(view, experiment->panels[number - 1].series, experiment->brief.series);
+  return mask;
+}
+
+static CsPanelSpec
+make_spec(const CsView *view, const CsExperiment *experiment, guint number)
+{
+  CsPanelSpec spec = experiment->panels[number - 1];
+
+  if (view->shows_time && spec.quantity == CS_QUANTITY_RATE && spec.series & experiment->fitted) {
+    spec.quantity = CS_QUANTITY_TIME;
+    spec.guides = CS_GUIDE_FLOOR;
+  }
+  return spec;
+}
+
 /* Series that are `dropped` leave no trace, nor do panels that have no others. */
-static CsFigure *
-make_figure(const CsReading *reading, const CsView *view, guint dropped)
+static void
+add_panels(CsFigure *figure, const CsReading *reading, const CsView *view, guint dropped,
+           const CsExplanation *explanation)
 {
   const CsExperiment *experiment = reading->experiment;
-  CsFigure *figure = cs_experiment_figure_new_empty(experiment);
+  guint brief = experiment->brief.series | (explanation ? CS_BIT(explanation->best_series) : 0);
   guint in_legends = 0;
 
-  for (guint place = 0; place < (view->only_panel ? 1 : CS_MAX_PANELS); place++) {
-    guint number = view->only_panel ? view->only_panel : cs_experiment_panel_at(experiment, place);
-
-    if (number == 0)
-      break;
-
-    const CsPanelSpec *spec = &experiment->panels[number - 1];
+  for (guint i = 0; explanation && i < CS_MAX_SERIES; i++)
+    if (experiment->series[i].plain_label)
+      figure->series[i].label = experiment->series[i].plain_label;
+  for (guint place = 0, number = 0; (number = cs_view_panel_at(view, experiment, place)); place++) {
+    CsPanelSpec spec = make_spec(view, experiment, number);
     CsPanel *panel = &figure->panels[figure->n_panels];
-    guint series = spec->series & ~dropped;
+    guint series =
+        choose_series(view, spec.series & ~cs_reading_left_out(reading), brief) & ~dropped;
 
     if (series == 0)
       continue;
     figure->n_panels++;
     panel->index = number - 1;
     /* A series looks the same in every panel, so it needs naming only once. */
-    panel->has_legend = spec->chart == CS_CHART_CURVES && (series & ~in_legends) != 0;
+    panel->has_legend = spec.chart == CS_CHART_CURVES && (series & ~in_legends) != 0;
     in_legends |= panel->has_legend ? series : 0;
+    if (explanation && panel->has_legend)
+      panel->legend = number == experiment->brief.panels[0] || number == experiment->brief.panels[1]
+                          ? experiment->brief.legend
+                          : CS_LEGEND_ABOVE;
+    if (explanation && explanation->note && series & CS_BIT(experiment->family_series))
+      panel->note = cs_keep(figure->texts, cs_bind_units(explanation->note));
 
     CsReading shown = *reading;
-    CsBuild build = {&shown, view, experiment, spec, panel, NULL, figure->texts};
-    if (spec->chart == CS_CHART_LANES)
+    CsBuild build = {&shown, view, experiment, &spec, panel, NULL, figure->texts};
+    if (spec.chart == CS_CHART_LANES)
       shown.values.of[experiment->x_param] = cs_build_find_timeline(&build);
     build_panel(&build, series);
   }
-  return figure;
 }
 
 CsFigure *
 cs_experiment_figure_new(const CsReading *reading, const CsView *view)
 {
-  CsFigure *figure = make_figure(reading, view, cs_reading_left_out(reading));
+  CsFigure *figure = cs_experiment_figure_new_empty(reading->experiment);
+  CsReading answered = *reading;
 
-  figure->caption = cs_keep(figure->texts, cs_figure_describe_origin(reading, " · "));
+  answered.values = reading->answered ? *reading->answered : reading->values;
+  g_autoptr(CsExplanation) explanation = view->is_brief ? cs_reading_explain(&answered) : NULL;
+  add_panels(figure, reading, view, 0, explanation);
+  if (explanation)
+    cs_figure_add_cards(figure, &answered);
+  figure->caption = cs_keep(figure->texts, cs_figure_describe_origin(reading, view, " · "));
   return figure;
-}
-
-/* No slider says where the marker stands. */
-static void
-name_markers(CsFigure *figure, const CsReading *reading)
-{
-  const CsExperiment *experiment = reading->experiment;
-  const char *value =
-      cs_keep(figure->texts, cs_experiment_format_x(experiment, cs_reading_x(reading)));
-
-  for (CsPanel *panel = figure->panels; panel < figure->panels + figure->n_panels; panel++)
-    if (panel->marker.label)
-      panel->marker.label =
-          experiment->x_bytes
-              ? value
-              : cs_keep(figure->texts, g_strdup_printf("%s = %s", panel->marker.label, value));
 }
 
 static gboolean
@@ -186,25 +226,58 @@ name_references(CsFigure *figure, const CsReading *reading)
   }
 }
 
+static void
+add_answer(CsFigure *figure, const CsReading *reading, const CsExplanation *explanation)
+{
+  figure->question = _(reading->experiment->question);
+  figure->title = cs_keep(figure->texts, cs_bind_units(explanation->headline));
+  if (explanation->advice)
+    figure->advice = cs_keep(figure->texts, cs_bind_units(explanation->advice));
+  cs_figure_add_cards(figure, reading);
+}
+
 CsFigure *
 cs_experiment_figure_new_titled(const CsReading *reading, const CsView *view, const char *title)
 {
-  CsFigure *figure = make_figure(reading, view, view->hidden_series | cs_reading_left_out(reading));
+  const CsExperiment *experiment = reading->experiment;
+  CsFigure *figure = cs_experiment_figure_new_empty(experiment);
+  g_autoptr(CsExplanation) explanation = view->is_brief ? cs_reading_explain(reading) : NULL;
 
-  figure->caption = cs_keep(figure->texts, cs_figure_describe_origin(reading, "\n"));
+  add_panels(figure, reading, view, view->hidden_series, explanation);
+  figure->caption = cs_keep(figure->texts, cs_figure_describe_origin(reading, view, "\n"));
   figure->credit = reading->provenance && reading->provenance->is_recorded ? NULL : "";
   name_references(figure, reading);
-  name_markers(figure, reading);
-  title = title ? title : _(reading->experiment->question);
+  if (explanation)
+    figure->caption = cs_keep(figure->texts,
+                              g_strconcat(figure->caption, "\n", _(experiment->brief.terms), NULL));
+  if (!title && explanation && explanation->headline && !view->hides_answer) {
+    add_answer(figure, reading, explanation);
+    return figure;
+  }
+  title = title ? title : _(experiment->question);
   figure->title = *title ? cs_keep(figure->texts, g_utf8_make_valid(title, -1)) : NULL;
   return figure;
+}
+
+/* What was chosen for one quantity means nothing for another. */
+static void
+forget_rate_axes(CsView *view, const CsExperiment *experiment)
+{
+  for (guint i = 0; i < cs_experiment_count_panels(experiment); i++)
+    if (experiment->panels[i].quantity == CS_QUANTITY_RATE)
+      view->panels[i].y = (CsAxisView){0};
 }
 
 void
 cs_view_set_log_rates(CsView *view, const CsExperiment *experiment, gboolean is_log)
 {
   view->has_log_rates = is_log;
-  for (guint i = 0; i < cs_experiment_count_panels(experiment); i++)
-    if (experiment->panels[i].quantity == CS_QUANTITY_RATE)
-      view->panels[i].y = (CsAxisView){0};
+  forget_rate_axes(view, experiment);
+}
+
+void
+cs_view_set_time(CsView *view, const CsExperiment *experiment, gboolean shows_time)
+{
+  view->shows_time = shows_time;
+  forget_rate_axes(view, experiment);
 }

@@ -4,6 +4,7 @@
 #include "cs-gpu-specs.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 static void
 add_series_bar(CsBuild *build, const CsCurve *curve)
@@ -115,8 +116,6 @@ add_split_bars(CsBuild *build, const CsCurve *curve)
 {
   const CsReading *reading = build->reading;
   const CsParam *param = &build->experiment->params[build->experiment->x_param];
-  CsFit fit = {0};
-  gboolean has_fit = cs_reading_fit(reading, curve->series, &fit);
 
   for (guint i = 0; i < CS_MAX_PRESETS && param->presets[i]; i++) {
     const CsPoint *point = cs_reading_point_at(reading, curve->series, param->presets[i]);
@@ -126,7 +125,7 @@ add_split_bars(CsBuild *build, const CsCurve *curve)
 
     if (cs_point_has_value(point) && !curve->is_hidden) {
       bar.end = point->seconds.median;
-      bar.split = has_fit ? cs_overhead_share(&fit, point) * bar.end : 0;
+      bar.split = fmax(cs_reading_overhead_share(reading, curve->series, point), 0) * bar.end;
       bar.text = cs_keep(build->texts, cs_format_rate((double)point->key.bytes / bar.end));
       cs_axis_include(build->values, bar.end);
     }

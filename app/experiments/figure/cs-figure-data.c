@@ -20,7 +20,7 @@ make_curve(const CsBuild *build, guint series)
   gboolean is_level = !cs_experiment_series_uses(experiment, series, experiment->x_param);
 
   return (CsCurve){
-      _(descriptor->label),
+      build->view->is_brief ? cs_series_label(build->reading, series) : _(descriptor->label),
       {descriptor->hue, descriptor->is_dashed, is_level ? CS_FORM_LEVEL : CS_FORM_POINTS},
       g_array_new(FALSE, FALSE, sizeof(CsDot)),
       series,
@@ -141,6 +141,30 @@ add_model(CsBuild *build, guint series)
   add_key(build, _("Fitted: overhead + bytes ÷ plateau"), curve.style);
 }
 
+static void
+add_family(CsBuild *build, guint series)
+{
+  const CsExperiment *experiment = build->experiment;
+  g_autoptr(GArray) family = cs_experiment_family(experiment);
+  CsReading member = *build->reading;
+
+  for (guint i = 0; i < family->len; i++) {
+    member.values.of[experiment->family_param] = cs_numbers_at(family, i);
+    if (cs_numbers_at(family, i) == build->reading->values.of[experiment->family_param])
+      continue;
+
+    CsCurve curve = make_curve(build, series);
+    curve.style.form = CS_FORM_FAINT;
+    for (guint k = 0; k < member.xs->len; k++)
+      add_dot(build, &member, &curve,
+              cs_experiment_position(experiment, cs_numbers_at(member.xs, k)),
+              cs_reading_point_at(&member, series, cs_numbers_at(member.xs, k)), NULL);
+    g_array_append_val(build->panel->overlays, curve);
+    if (curve.dots->len > 0)
+      add_key(build, _("The same with other block sizes"), curve.style);
+  }
+}
+
 /* Each stays where the heaviest of the copies that it stands for lies. */
 static void
 merge_bubbles(GArray *dots)
@@ -199,6 +223,8 @@ add_reference_dots(CsBuild *build, const CsRun *reference, const GPtrArray *rows
     curve->style.form = CS_FORM_LEVEL;
   else if (first->point->timing == CS_TIMING_PROFILER)
     curve->style.form = CS_FORM_BUBBLES;
+  else if (build->view->is_brief && reference->provenance.tool == CS_TOOL_TABLE)
+    curve->style.form = CS_FORM_LARGE;
 
   reading.provenance = &reference->provenance;
   for (guint i = 0; i < rows->len; i++) {
@@ -247,7 +273,8 @@ add_reference(CsBuild *build, CsCurve *own, guint index)
   g_autofree char *settings = cs_row_describe_other_settings(first, build->reading);
   CsCurve curve = make_curve(build, series);
   curve.label = name_reference(build, index);
-  if (first->point->timing != cs_reading_timing(build->reading, series))
+  if (first->point->timing != cs_reading_timing(build->reading, series) &&
+      !(build->view->is_brief && first->point->timing == CS_TIMING_UNSTATED))
     cs_build_qualify(build, &curve.label, cs_timing_describe(first->point->timing));
   if (settings)
     cs_build_qualify(build, &curve.label, settings);
@@ -290,7 +317,11 @@ add_extra_series(CsBuild *build, guint index)
     reading.experiment = &renamed;
     g_autoptr(GPtrArray) rows = cs_reference_find_curve(reference, &reading, host);
     curve.label = name_reference(build, index);
-    cs_build_qualify(build, &curve.label, names->pdata[i]);
+    cs_build_qualify(build, &curve.label,
+                     !build->view->is_brief                ? names->pdata[i]
+                     : g_str_equal(names->pdata[i], "h2d") ? _("to the device")
+                     : g_str_equal(names->pdata[i], "d2h") ? _("to the host")
+                                                           : names->pdata[i]);
     curve.style = (CsStyle){cs_hue_of_extra_series(names->pdata[i], i), .reference = index + 1};
     curve.is_hidden = FALSE;
     add_reference_dots(build, reference, rows, &curve);
@@ -372,6 +403,8 @@ cs_build_overlays(CsBuild *build)
       add_reference(build, curve, i);
     if (build->view->shows_model && has_curves(build))
       add_model(build, curve->series);
+    if (build->view->is_brief && curve->series == build->experiment->family_series)
+      add_family(build, curve->series);
   }
   for (guint i = 0; references && i < references->len; i++)
     add_extra_series(build, i);

@@ -1,21 +1,36 @@
 /* What a panel's curves are read against: peaks, the L2 cache, and the overhead model. */
 #include "cs-build.h"
+#include "cs-own-numbers.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 /* The axis reaches this factor below the floor, so that the floor has room for its label. */
 #define FLOOR_DEPTH 5
 
 static void
-add_level(CsBuild *build, const char *name, double bytes_per_second, gboolean is_each_way)
+add_link_peak(CsBuild *build, const char *link, double bytes_per_second)
 {
   g_autofree char *rate = cs_format_round_rate(bytes_per_second);
 
-  build->panel->level = (CsGuide){
-      cs_keep(build->texts,
-              g_strdup_printf(is_each_way ? _("%s: %s each way") : _("%s: %s"), name, rate)),
-      bytes_per_second};
-  cs_axis_include(build->values, bytes_per_second);
+  build->panel->level =
+      (CsGuide){cs_keep(build->texts, g_strdup_printf(_("Limit of the link, %s: %s"), link, rate)),
+                bytes_per_second};
+}
+
+/* A copy counted once reads and writes each byte, so it can reach half of the data sheet's peak. */
+static void
+add_memory_peak(CsBuild *build, double peak, gboolean is_traffic)
+{
+  g_autofree char *whole = cs_format_round_rate(peak);
+  g_autofree char *half = cs_format_round_rate(peak / 2);
+
+  build->panel->level =
+      (CsGuide){cs_keep(build->texts,
+                        is_traffic ? g_strdup_printf(_("Memory peak: %s, read + write"), whole)
+                                   : g_strdup_printf(_("Memory peak: %s, or %s as read + write"),
+                                                     half, whole)),
+                is_traffic ? peak : peak / 2};
 }
 
 /* The position of the largest x at which the series' payload, or its traffic, is within `bytes`. */
@@ -51,33 +66,63 @@ add_l2_region(CsBuild *build, guint series, guint64 l2_bytes)
   }
 }
 
-/* They are of the series that the text speaks of, and go when that is hidden. */
+/* It lies below every curve that it is drawn with. */
 static void
-add_model_marks(CsBuild *build)
+add_floor(CsBuild *build)
 {
-  const CsCurve *first = &build->panel->curves[0];
   CsPanel *panel = build->panel;
+  double least = INFINITY;
   CsFit fit;
 
-  if (!(build->spec->guides & (CS_GUIDE_FLOOR | CS_GUIDE_HALF_SPEED)) || panel->n_bars > 0 ||
-      first->is_hidden || (int)first->series != g_bit_nth_lsf(build->spec->series, -1) ||
+  for (const CsCurve *curve = panel->curves; curve < panel->curves + panel->n_curves; curve++)
+    if (!curve->is_hidden && cs_reading_fit(build->reading, curve->series, &fit))
+      least = MIN(least, fit.least_seconds);
+  if (isinf(least))
+    return;
+
+  g_autofree char *time = cs_format_seconds(least);
+  panel->floor = (CsGuide){
+      cs_keep(build->texts, g_strdup_printf(_("Overhead: no copy takes less than %s"), time)),
+      least};
+  cs_axis_include(build->values, least / FLOOR_DEPTH);
+}
+
+/* It is of the series that the text speaks of, and goes when that is hidden. */
+static void
+add_half_speed(CsBuild *build)
+{
+  const CsCurve *first = &build->panel->curves[0];
+  CsFit fit;
+
+  if (first->is_hidden || (int)first->series != g_bit_nth_lsf(build->spec->series, -1) ||
       !cs_reading_fit(build->reading, first->series, &fit))
     return;
 
-  if (build->spec->guides & CS_GUIDE_FLOOR) {
-    g_autofree char *time = cs_format_seconds(fit.overhead_seconds);
+  g_autofree char *size = cs_format_bytes(fit.half_speed_bytes);
+  build->panel->spot =
+      (CsGuide){cs_keep(build->texts, g_strdup_printf(_("Half speed at %s"), size)),
+                find_position(build, first->series, fit.half_speed_bytes, FALSE)};
+  build->panel->spot_y = fit.bytes_per_second / 2;
+}
 
-    panel->floor = (CsGuide){
-        cs_keep(build->texts, g_strdup_printf(_("Overhead: %s, however little is copied"), time)),
-        fit.overhead_seconds};
-    cs_axis_include(build->values, fit.overhead_seconds / FLOOR_DEPTH);
-  } else {
-    g_autofree char *size = cs_format_bytes(fit.half_speed_bytes);
+/* The figure that the headline is about takes the place of any other spot. */
+static void
+add_own_number(CsBuild *build, guint series)
+{
+  const CsRun *table = NULL;
+  const CsRow *row = cs_own_numbers_find(build->reading, &table);
+  CsQuartiles y;
 
-    panel->spot = (CsGuide){cs_keep(build->texts, g_strdup_printf(_("Half speed at %s"), size)),
-                            find_position(build, first->series, fit.half_speed_bytes, FALSE)};
-    panel->spot_y = fit.bytes_per_second / 2;
-  }
+  if (!row ||
+      (row->key.bytes_moved == row->key.bytes) !=
+          (build->experiment->series[series].base.memory != CS_MEMORY_NONE) ||
+      !cs_reading_quantify(build->reading, series, build->spec->quantity, row->point, NULL, &y))
+    return;
+
+  g_autofree char *value = cs_quantity_format(build->spec->quantity, y.median);
+  build->panel->spot = (CsGuide){cs_keep(build->texts, g_strdup_printf(_("Yours: %s"), value)),
+                                 (double)row->key.bytes};
+  build->panel->spot_y = y.median;
 }
 
 static void
@@ -105,15 +150,20 @@ cs_build_guides(CsBuild *build)
   CsGuides guides = build->spec->guides;
 
   if (guides & CS_GUIDE_LINK_PEAK && link)
-    add_level(build, link, cs_device_link_bytes_per_second(device), TRUE);
-  /* A copy counted once reads and writes each byte, so it can reach half of the memory's peak. */
+    add_link_peak(build, link, cs_device_link_bytes_per_second(device));
   if (guides & CS_GUIDE_MEMORY_PEAK && peak > 0)
-    add_level(build, _("Memory peak"), is_traffic ? peak : peak / 2, !is_traffic);
-  if (guides & CS_GUIDE_L2 && device->l2_bytes > 0)
+    add_memory_peak(build, peak, is_traffic);
+  cs_axis_include(build->values, build->panel->level.value);
+  if (guides & CS_GUIDE_L2 && device->l2_bytes > 0 && !build->view->is_brief)
     add_l2_region(build, series, device->l2_bytes);
   if (guides & CS_GUIDE_LONGEST_PART)
     add_longest_part(build);
-  add_model_marks(build);
+  if (guides & CS_GUIDE_FLOOR && build->panel->n_bars == 0)
+    add_floor(build);
+  if (guides & CS_GUIDE_HALF_SPEED && build->panel->n_bars == 0)
+    add_half_speed(build);
+  if (build->view->is_brief)
+    add_own_number(build, series);
 
   if (build->values->unit == CS_UNIT_RATIO)
     build->panel->level = (CsGuide){"", 1};

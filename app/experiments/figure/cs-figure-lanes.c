@@ -3,9 +3,14 @@
 #include "cs-lanes.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 /* What ends last is seen to end. */
 #define AXIS_MARGIN 1.02
+/* The run that is drawn is slowed by its events. It keeps its own time, unless that is within this
+ * share of the axis from the median. */
+#define UNSEEN_SHARE 0.02
+
 #define EMPTY_AXIS_SECONDS 5e-3
 
 static const CsHue hues[CS_N_ACTIVITIES] = {
@@ -36,7 +41,8 @@ add_lane(CsBuild *build, const CsLaneSpec *spec, const CsPoint *point)
   gboolean is_host = (spec->activities & CS_BIT(CS_ACTIVITY_CALL)) != 0;
   CsPanel *panel = build->panel;
   GArray *lane = cs_lanes_add(panel, _(spec->label), point ? "" : CS_NO_VALUE);
-  double seconds = 0;
+  double start = INFINITY;
+  double end = 0;
   guint count = 0;
 
   for (guint i = 0; point && point->timeline && i < point->timeline->len; i++) {
@@ -44,7 +50,8 @@ add_lane(CsBuild *build, const CsLaneSpec *spec, const CsPoint *point)
 
     if (!(spec->activities & CS_BIT(interval->activity)))
       continue;
-    seconds = interval->end_seconds - interval->start_seconds;
+    start = MIN(start, interval->start_seconds);
+    end = MAX(end, interval->end_seconds);
     /* Every other piece of work is faint, so that one can be followed from lane to lane. */
     cs_lanes_add_span(
         panel, lane,
@@ -52,9 +59,20 @@ add_lane(CsBuild *build, const CsLaneSpec *spec, const CsPoint *point)
                  is_host ? interval->activity == CS_ACTIVITY_WAIT : count++ % 2 == 1});
   }
   /* The sum of several would mostly show what their events cost. */
-  if (point && (is_host || count == 1))
-    panel->bars[panel->n_bars - 1].text =
-        cs_keep(build->texts, cs_format_seconds(is_host ? point->seconds.median : seconds));
+  if (!point || (!is_host && count != 1))
+    return;
+
+  double seconds = end - start;
+  if (is_host &&
+      (start > end || fabs(seconds - point->seconds.median) < UNSEEN_SHARE * panel->x.max))
+    seconds = point->seconds.median;
+  else if (is_host)
+    cs_build_append(
+        build, &panel->subtitle, " · ",
+        cs_keep(build->texts,
+                g_strdup_printf(_("one run is drawn, and the median is %s"),
+                                cs_keep(build->texts, cs_format_seconds(point->seconds.median)))));
+  panel->bars[panel->n_bars - 1].text = cs_keep(build->texts, cs_format_seconds(seconds));
 }
 
 static const char *

@@ -6,7 +6,7 @@
 void
 cs_build_append(CsBuild *build, const char **text, const char *separator, const char *more)
 {
-  *text = *text ? cs_keep(build->texts, g_strconcat(*text, separator, more, NULL)) : more;
+  *text = *text && **text ? cs_keep(build->texts, g_strconcat(*text, separator, more, NULL)) : more;
 }
 
 void
@@ -44,7 +44,20 @@ name_timings(CsBuild *build)
   }
 }
 
-/* A setting goes with the curves that it drives if they are few, and otherwise in the subtitle. */
+/* A brief figure names only the timing that leaves out what a program waits for. */
+static void
+name_timing_briefly(CsBuild *build)
+{
+  guint series = build->panel->curves[0].series;
+  CsTiming asked =
+      cs_experiment_make_case(build->experiment, series, &build->reading->values).timing;
+
+  if (asked == CS_TIMING_QUEUED)
+    build->panel->subtitle = _("timed on the GPU");
+}
+
+/* A setting goes with the curves that it drives if they are few, and otherwise in the subtitle. A
+ * brief figure leaves out numbers that are neither in sight nor changed. */
 static void
 name_setting(CsBuild *build, guint param)
 {
@@ -53,6 +66,10 @@ name_setting(CsBuild *build, guint param)
   guint users = 0;
   guint n_users = 0;
 
+  if (build->view->is_brief && !build->experiment->params[param].choices &&
+      !(build->experiment->brief.controls & CS_BIT(param)) &&
+      build->reading->values.of[param] == build->experiment->params[param].initial)
+    return;
   if (!qualify || (param == build->experiment->x_param && (build->spec->chart == CS_CHART_CURVES ||
                                                            build->spec->chart == CS_CHART_SPLITS)))
     return;
@@ -76,15 +93,17 @@ name_setting(CsBuild *build, guint param)
 void
 cs_build_name_curves(CsBuild *build)
 {
-  name_timings(build);
+  (build->view->is_brief ? name_timing_briefly : name_timings)(build);
   for (guint i = 0; i < cs_experiment_count_params(build->experiment); i++)
     name_setting(build, i);
   if (build->spec->chart == CS_CHART_SPLITS)
     cs_build_append(build, &build->panel->subtitle, " · ", _("grey is overhead"));
   if (build->spec->quantity == CS_QUANTITY_RATIO)
     cs_build_append(build, &build->panel->subtitle, " · ",
-                    build->spec->is_linear ? _("ringed where faster by more than the noise")
+                    build->spec->is_linear ? _("ringed where clearly faster")
                                            : _("faster above 1×"));
+  if (!build->panel->subtitle)
+    build->panel->subtitle = "";
 }
 
 static const char *
@@ -114,7 +133,7 @@ shows_medians(const CsReading *reading)
 }
 
 char *
-cs_figure_describe_origin(const CsReading *reading, const char *separator)
+cs_figure_describe_origin(const CsReading *reading, const CsView *view, const char *separator)
 {
   if (!reading->provenance)
     return g_strdup("");
@@ -125,6 +144,7 @@ cs_figure_describe_origin(const CsReading *reading, const char *separator)
                                                 ? _("Medians and quartiles · %s · 1 GB = 10⁹ B")
                                                 : _("The tool’s own figures · %s · 1 GB = 10⁹ B"),
                                             describe_counting(reading));
-  g_autofree char *caption = g_strconcat(origin, separator, method, NULL);
+  g_autofree char *caption = view->is_brief ? g_strconcat(origin, " · ", _("median times"), NULL)
+                                            : g_strconcat(origin, separator, method, NULL);
   return cs_bind_units(caption);
 }

@@ -88,6 +88,7 @@ redraw_panel(const CsTimeline *timeline, const CsReading *reading, CsPanel *pane
   panel->region = panel->level = panel->floor = panel->spot = (CsGuide){0};
   panel->n_bars = 0;
   panel->has_legend = TRUE;
+  panel->legend = CS_LEGEND_AT_ENDS;
 
   for (CsCurve *curve = panel->curves; curve < panel->curves + panel->n_curves; curve++) {
     const GArray *moments = timeline->moments[curve->series];
@@ -119,11 +120,14 @@ cs_timeline_make_figure(const CsTimeline *timeline, const CsReading *reading, co
     if (experiment.panels[i].quantity == experiment.panels[0].quantity &&
         experiment.panels[i].chart <= CS_CHART_BARS)
       experiment.shown_panels[count++] = i + 1;
+  memcpy(experiment.brief.panels, experiment.shown_panels, sizeof experiment.brief.panels);
+  experiment.family_param = 0;
   alone.experiment = &experiment;
   alone.references = NULL;
 
   CsFigure *figure =
       cs_experiment_figure_new(&alone, &(CsView){.has_log_rates = view->has_log_rates,
+                                                 .is_brief = view->is_brief,
                                                  .hidden_series = view->hidden_series});
   figure->subject = reading->experiment;
   for (CsPanel *panel = figure->panels; panel < figure->panels + figure->n_panels; panel++) {

@@ -85,10 +85,10 @@ answer(const CsReading *reading, CsExplanation *explanation)
 
   if (cs_reading_point(reading, SCALAR)->key.bytes_moved <= reading->provenance->device.l2_bytes) {
     cs_explanation_advise(explanation,
-                          _("This size fits in the L2 cache, so raise N to test the memory."));
+                          _("This size fits in the GPU’s cache, so raise N to test the memory."));
   } else if (cs_reading_wins_at(reading, TUNED, SCALAR, reading->values.of[BLOCK_SIZE])) {
     explanation->best_series = TUNED;
-    cs_explanation_advise(explanation, _("Then move 16 bytes a thread, as a float4, to get %s."),
+    cs_explanation_advise(explanation, _("Then move four floats a thread, as a float4, to get %s."),
                           cs_keep(t, cs_describe_quantity(reading, TUNED, CS_QUANTITY_RATE)));
   } else {
     cs_explanation_advise(explanation, _("Then compare with cudaMemcpy, and not with the peak."));
@@ -138,8 +138,7 @@ const CsExperiment cs_copy_kernel_experiment = {
   .id = "copy-kernel",
   .title = N_("Copy Kernel"),
   .question = N_("Why does my kernel reach a fraction of the data sheet?"),
-  .terms = N_("The simple kernel copies one float a thread, and the tuned one 16 bytes. The "
-              "transposed grid numbers its blocks down the columns, and not along the rows. "
+  .terms = N_("The transposed grid numbers its blocks down the columns, and not along the rows. "
               "Queued times leave out the cost of each call."),
   .params = {
     [N] = {
@@ -163,11 +162,15 @@ const CsExperiment cs_copy_kernel_experiment = {
     {N_("Share of the memory’s peak"), CS_QUANTITY_SHARE_OF_PEAK, CS_BIT(N_SERIES) - 1,
      .chart = CS_CHART_BARS, .is_wide = TRUE},
   },
-  .readouts = {
-    {N_("cudaMemcpy"), MEMCPY, CS_QUANTITY_RATE},
-    {N_("Simple kernel"), SCALAR, CS_QUANTITY_RATE},
-    {N_("Transposed grid"), TRANSPOSED, CS_QUANTITY_RATE},
-    {N_("Tuned kernel"), TUNED, CS_QUANTITY_RATE},
+  .brief = {
+    .panels = {1},
+    .series = CS_BIT(MEMCPY) | CS_BIT(SCALAR) | CS_BIT(TUNED),
+    .controls = CS_BIT(N) | CS_BIT(BLOCK_SIZE),
+    .legend = CS_LEGEND_ABOVE,
+    .cards = {{SCALAR, CS_QUANTITY_RATE}, {TUNED, CS_QUANTITY_RATE}, {MEMCPY, CS_QUANTITY_RATE}},
+    .n_cards = 3,
+    .terms = N_("Each copies within the GPU. The simple kernel moves one float a thread, and the "
+                "tuned one four. The peak is the data sheet’s memory bandwidth."),
   },
   .orders = {{N_("Simple kernel")}, {N_("Transposed grid"), .is_transposed = TRUE}},
   .x_param = BLOCK_SIZE,

@@ -9,6 +9,9 @@
 #define CS_MI ((guint64)1 << 20)
 #define CS_GI ((guint64)1 << 30)
 
+/* A simpler or a current choice stands while it takes at most this many times the best's time. */
+#define CS_NEAR_ENOUGH 1.05
+
 /* clang-format off */
 
 /* For a series on pinned memory whose time is mostly the CPU's, in making calls or packing. */
@@ -31,6 +34,6 @@
 
 /* The phases of every job that copies in, computes and copies out. */
 #define CS_ROUND_TRIP_PARTS \
-  {"h2d", N_("Copies in")}, {"kernel", N_("Kernel")}, {"d2h", N_("Copy back")}
+  {"h2d", N_("Both copies in")}, {"kernel", N_("Kernel")}, {"d2h", N_("Copy back")}
 
 /* clang-format on */

@@ -45,12 +45,6 @@ cs_describe_square_block(guint64 side)
       (guint)side, (guint)side, threads);
 }
 
-const char *
-cs_series_label(const CsReading *reading, guint series)
-{
-  return _(reading->experiment->series[series].label);
-}
-
 char *
 cs_describe_quantity(const CsReading *reading, guint series, CsQuantity quantity)
 {
@@ -92,12 +86,19 @@ cs_describe_contest(const CsReading *reading, guint a, guint b)
   const CsPoint *second = cs_reading_point(reading, b);
   double ratio = cs_gain(reading, a, b);
 
-  if (!cs_points_differ(first, second))
+  if (cs_points_tie(first, second))
     return g_strdup_printf(_("“%s” and “%s” tie."), cs_series_label(reading, a),
                            cs_series_label(reading, b));
 
   double gain = MAX(ratio, 1 / ratio);
   g_autofree char *figure = cs_format_gain(gain);
+  if (!cs_points_differ(first, second)) {
+    g_autofree char *percent = cs_format_percent(gain - 1);
+
+    return g_strdup_printf(_("“%s” was %s faster than “%s”, which is within the noise."),
+                           cs_series_label(reading, ratio > 1 ? a : b), percent,
+                           cs_series_label(reading, ratio > 1 ? b : a));
+  }
   return g_strdup_printf(cs_is_slight(gain) ? _("“%s” is %s faster than “%s”.")
                                             : _("“%s” is %s times as fast as “%s”."),
                          cs_series_label(reading, ratio > 1 ? a : b), figure,
@@ -136,12 +137,12 @@ cs_remark_ratio(const CsReading *reading, guint series)
 
   if (series == baseline || !cs_has_values(reading, CS_BIT(baseline)))
     return NULL;
-  if (!cs_points_differ(cs_reading_point(reading, series), cs_reading_point(reading, baseline)))
-    return g_strdup_printf(_("ties with %s"), cs_series_label(reading, baseline));
+  if (cs_points_tie(cs_reading_point(reading, series), cs_reading_point(reading, baseline)))
+    return g_strdup_printf(_("ties with “%s”"), cs_series_label(reading, baseline));
 
   double gain = cs_gain(reading, series, baseline);
   g_autofree char *ratio = cs_format_ratio(MAX(gain, 1 / gain));
   /* Translators: a ratio such as "1.02×", and a series. */
-  return g_strdup_printf(gain > 1 ? _("%s the speed of %s") : _("%s slower than %s"), ratio,
+  return g_strdup_printf(gain > 1 ? _("%s the speed of “%s”") : _("%s slower than “%s”"), ratio,
                          cs_series_label(reading, baseline));
 }

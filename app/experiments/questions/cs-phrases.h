@@ -11,9 +11,6 @@ char *cs_describe_square(guint64 side);         /* "64 × 64" */
 char *cs_describe_square_threads(guint64 side); /* "16 × 16 threads" */
 char *cs_describe_square_block(guint64 side);   /* "16 × 16 = 256 threads per block" */
 
-/* Translated. */
-const char *cs_series_label(const CsReading *reading, guint series);
-
 /* The series' quantity at the current setting, formatted. */
 char *cs_describe_quantity(const CsReading *reading, guint series, CsQuantity quantity);
 
@@ -28,7 +25,7 @@ gboolean cs_is_slight(double gain);
 char *cs_format_gain(double gain); /* "4%" or "2.50" */
 
 /* A sentence that says which of two series with values is faster and by how much, or that they
- * tie. */
+ * tie. It also says when the difference is within the noise. */
 char *cs_describe_contest(const CsReading *reading, guint a, guint b);
 
 /* The x from which the series beats the baseline, or that it never does. */

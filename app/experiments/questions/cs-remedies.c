@@ -189,14 +189,21 @@ cs_explain_remedies(const CsReading *reading, guint mask, const char *const *adv
 
   /* Series are listed from the usual to the exotic, so the first that keeps up is the one to use.
    */
-  for (guint i = 0, leader = fastest; i < fastest; i++)
-    if (mask & CS_BIT(i) &&
-        cs_reading_wins_at(reading, i, reading->experiment->baseline, cs_reading_x(reading)) &&
-        !cs_reading_wins_at(reading, leader, i, cs_reading_x(reading)))
-      fastest = i;
-  explanation->best_series = name_best(reading, fastest, explanation);
+  guint usual = 0;
+  while (
+      usual < fastest &&
+      !(mask & CS_BIT(usual) && cs_gain(reading, fastest, usual) <= CS_NEAR_ENOUGH &&
+        cs_reading_wins_at(reading, usual, reading->experiment->baseline, cs_reading_x(reading))))
+    usual++;
+  explanation->best_series = name_best(reading, usual, explanation);
   cs_explanation_advise(explanation, "%s", _(advice[explanation->best_series]));
   name_cost(reading, explanation->best_series, explanation);
+  if (!cs_points_tie(cs_reading_point(reading, fastest),
+                     cs_reading_point(reading, explanation->best_series))) {
+    g_autofree char *contest = cs_describe_contest(reading, fastest, explanation->best_series);
+
+    cs_explanation_add(explanation, "%s", contest);
+  }
 
   g_autofree char *takeovers = cs_describe_takeovers(reading, mask, explanation->best_series);
   if (*takeovers)

@@ -120,8 +120,6 @@ explain_limit(const CsReading *reading, CsExplanation *explanation)
 /* The sizes at which some kernel beats cudaMemcpy. */
 typedef struct {
   guint count;
-  guint64 first;
-  guint64 last;
   double best_gain;
 } Wins;
 
@@ -137,8 +135,7 @@ find_wins(const CsReading *reading)
 
     if (cs_reading_find_fastest(&there, KERNELS, &best) &&
         cs_reading_wins_at(reading, best, MEMCPY, x))
-      wins = (Wins){wins.count + 1, wins.count ? wins.first : x, x,
-                    MAX(wins.best_gain, cs_gain(&there, best, MEMCPY))};
+      wins = (Wins){wins.count + 1, MAX(wins.best_gain, cs_gain(&there, best, MEMCPY))};
   }
   return wins;
 }
@@ -157,23 +154,18 @@ answer(const CsReading *reading, guint best, CsExplanation *explanation)
   if (cs_reading_wins_at(reading, best, MEMCPY, n))
     cs_explanation_lead(explanation, _("Yes: at %s, a kernel beats cudaMemcpy by %s"), size,
                         margin);
-  else if (wins.count > 0)
-    cs_explanation_lead(explanation, _("Yes, at %u of %u sizes, but not at %s"), wins.count,
-                        reading->xs->len, size);
-  else if (cs_reading_wins_at(reading, MEMCPY, best, n))
-    cs_explanation_lead(explanation, _("No: at %s, the best kernel is %s slower"), size, margin);
+  else if (gain < 1 &&
+           !cs_points_tie(cs_reading_point(reading, best), cs_reading_point(reading, MEMCPY)))
+    cs_explanation_lead(explanation, _("Not at %s: the best kernel is %s slower than cudaMemcpy"),
+                        size, margin);
   else
-    cs_explanation_lead(explanation, _("No: at %s, the best kernel ties with cudaMemcpy"), size);
+    cs_explanation_lead(explanation, _("Not at %s: no kernel is clearly faster than cudaMemcpy"),
+                        size);
 
-  if (wins.count > 1)
-    cs_explanation_advise(explanation, _("Its wins lie between %s and %s, and reach %s."),
-                          cs_keep(t, cs_experiment_format_x(experiment, wins.first)),
-                          cs_keep(t, cs_experiment_format_x(experiment, wins.last)),
+  if (wins.count > 0 && reading->xs->len > 1)
+    cs_explanation_advise(explanation, _("A kernel wins at %u of the %u sizes, by %s at most."),
+                          wins.count, reading->xs->len,
                           cs_keep(t, cs_format_percent(wins.best_gain - 1)));
-  else if (wins.count == 1 && wins.first != n)
-    cs_explanation_advise(explanation, _("It wins by %s at %s."),
-                          cs_keep(t, cs_format_percent(wins.best_gain - 1)),
-                          cs_keep(t, cs_experiment_format_x(experiment, wins.first)));
   cs_explanation_advise(
       explanation, gain < FAR_BEHIND ? _("Try another block size, or separate arrays.")
                                      : _("If you copy the data anyway, rearrange it on the way."));
@@ -204,8 +196,7 @@ const CsExperiment cs_deinterlace_experiment = {
   .title = N_("Deinterlace"),
   .question = N_("Can a kernel beat cudaMemcpy?"),
   .terms = N_("A split copies interleaved floats into two or three separate arrays. It reads and "
-              "writes as many bytes as cudaMemcpy. The tuned splits move 16 bytes at a time. "
-              "Queued times leave out the cost of each call."),
+              "writes as many bytes as cudaMemcpy. Queued times leave out the cost of each call."),
   .params = {
     [N] = {
       .id = "n", .label = N_("N"), .help = N_("Records of three floats"),
@@ -218,23 +209,26 @@ const CsExperiment cs_deinterlace_experiment = {
   .series = {
     [MEMCPY] = {"memcpy", N_("cudaMemcpy"), {"copy-d2d"}, CS_HUE_GREEN, CS_COUNT_TRAFFIC},
     [SPLIT2] = {"split2", N_("2-way split"), {"split2"}, CS_HUE_BLUE, CS_COUNT_TRAFFIC,
-                .is_dashed = TRUE},
+                .is_dashed = TRUE, .plain_label = N_("Kernel, into 2 arrays")},
     [SPLIT3] = {"split3", N_("3-way split"), {"split3"}, CS_HUE_ORANGE, CS_COUNT_TRAFFIC,
-                .is_dashed = TRUE},
+                .is_dashed = TRUE, .plain_label = N_("Kernel, into 3 arrays")},
     [SPLIT2_TUNED] = {"split2-tuned", N_("2-way tuned"), {"split2-tuned"}, CS_HUE_BLUE,
-                      CS_COUNT_TRAFFIC},
+                      CS_COUNT_TRAFFIC, .plain_label = N_("Tuned kernel, into 2 arrays")},
     [SPLIT3_TUNED] = {"split3-tuned", N_("3-way tuned"), {"split3-tuned"}, CS_HUE_ORANGE,
-                      CS_COUNT_TRAFFIC},
+                      CS_COUNT_TRAFFIC, .plain_label = N_("Tuned kernel, into 3 arrays")},
   },
   .panels = {
     {N_("Throughput"), CS_QUANTITY_RATE, CS_BIT(N_SERIES) - 1, CS_GUIDE_MEMORY_PEAK | CS_GUIDE_L2,
      .is_wide = TRUE},
     {N_("Against cudaMemcpy"), CS_QUANTITY_RATIO, KERNELS, .is_linear = TRUE, .is_wide = TRUE},
   },
-  .readouts = {
-    {N_("cudaMemcpy"), MEMCPY, CS_QUANTITY_RATE},
-    {N_("2-way tuned"), SPLIT2_TUNED, CS_QUANTITY_RATE, CS_BIT(SPLIT2)},
-    {N_("3-way tuned"), SPLIT3_TUNED, CS_QUANTITY_RATE, CS_BIT(SPLIT3)},
+  .brief = {
+    .panels = {2},
+    .series = CS_BIT(N_SERIES) - 1,
+    .controls = CS_BIT(N) | CS_BIT(BLOCK_SIZE),
+    .legend = CS_LEGEND_ABOVE,
+    .terms = N_("Within the GPU, the kernels copy xyzxyz… into separate arrays, and cudaMemcpy "
+                "copies as many bytes. A tuned kernel moves four floats at a time."),
   },
   .baseline = MEMCPY,
   .x_param = N,

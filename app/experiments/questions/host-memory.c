@@ -117,26 +117,13 @@ explain(const CsReading *reading, CsExplanation *explanation)
                                       "reads it without its caches."));
 }
 
-static char *
-remark(const CsReading *reading, guint series)
-{
-  if (series != DUPLEX)
-    return cs_remark_ratio(reading, series);
-  if (!cs_has_values(reading, CS_BIT(PINNED)))
-    return NULL;
-
-  g_autofree char *ratio = cs_format_ratio(rate_against_pinned(reading, DUPLEX));
-  return g_strdup_printf(_("%s the rate of one way"), ratio);
-}
-
 /* clang-format off */
 const CsExperiment cs_host_memory_experiment = {
   .id = "host-memory",
   .title = N_("Host Memory"),
   .question = N_("Which host memory should I use?"),
-  .terms = N_("Pageable memory comes from malloc, and pinned memory from cudaMallocHost. "
-              "Registering pins a buffer that you already have. Staging passes pageable data through "
-              "small pinned buffers. Write-combined memory bypasses the CPU’s caches."),
+  .terms = N_("Write-combined memory is pinned, and bypasses the CPU’s caches. A zero-copy kernel "
+              "reads or writes pinned memory itself."),
   .params = {
     [N] = {
       .id = "n", .label = N_("N"), .help = N_("Floats in each copy"),
@@ -181,12 +168,16 @@ const CsExperiment cs_host_memory_experiment = {
      (ONE_WAY_SERIES & ~CS_BIT(PAGEABLE)) | CS_BIT(MAPPED_FILE) | CS_BIT(NEW_DESTINATION),
      .is_wide = TRUE},
   },
-  .readouts = {
-    {N_("Pageable"), PAGEABLE, CS_QUANTITY_RATE,
-     CS_BIT(STAGED) | CS_BIT(MAPPED_FILE) | CS_BIT(NEW_DESTINATION)},
-    {N_("Pinned"), PINNED, CS_QUANTITY_RATE, CS_BIT(REGISTERED) | CS_BIT(WRITE_COMBINED)},
-    {N_("Zero-copy kernel"), ZERO_COPY, CS_QUANTITY_RATE},
-    {N_("Both ways at once"), DUPLEX, CS_QUANTITY_RATE, CS_BIT(DUPLEX_ONE_WAY)},
+  .brief = {
+    .panels = {1},
+    .series = CS_BIT(PAGEABLE) | CS_BIT(PINNED) | CS_BIT(REGISTERED) | CS_BIT(STAGED),
+    .controls = CS_BIT(N) | CS_BIT(DIRECTION),
+    .legend = CS_LEGEND_INSIDE,
+    .cards = {{PAGEABLE, CS_QUANTITY_RATE}, {PINNED, CS_QUANTITY_RATE}, {STAGED, CS_QUANTITY_RATE}},
+    .n_cards = 3,
+    .terms = N_("Pageable memory is the ordinary kind, from malloc. Pinned memory comes from "
+                "cudaMallocHost, and the GPU reaches it directly. Registering pins a buffer that you "
+                "have. Staging passes pageable data through small pinned buffers, on CPU threads."),
   },
   .baseline = PAGEABLE,
   .demonstrates = CS_CAUSE_PAGEABLE,
@@ -196,6 +187,6 @@ const CsExperiment cs_host_memory_experiment = {
   .make_case = make_case,
   .leave_out = leave_out,
   .explain = explain,
-  .remark = remark,
+  .remark = cs_remark_ratio,
 };
 /* clang-format on */

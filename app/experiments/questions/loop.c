@@ -71,27 +71,21 @@ tabulate(const CsReading *reading, CsExplanation *explanation)
   }
 }
 
+/* It speaks of the loop without the copy, which is beside it in the plot. */
 static void
-advise(const CsReading *reading, guint best, CsExplanation *explanation)
+advise(const CsReading *reading, CsExplanation *explanation)
 {
   g_autoptr(CsTexts) t = cs_texts_new();
-  guint64 from = G_MAXUINT64;
+  guint64 from = cs_reading_wins_from(reading, COPY_HOISTED, CPU);
 
-  for (guint i = 0; i < CPU; i++) {
-    guint64 own = cs_reading_wins_from(reading, i, CPU);
-
-    from = own > 0 ? MIN(from, own) : from;
-  }
-  if (cs_reading_wins_at(reading, best, CPU, reading->values.of[N]))
-    cs_explanation_advise(explanation, _("Use “%s”: it runs at %s the speed of the CPU."),
-                          cs_series_label(reading, best),
-                          cs_keep(t, cs_format_ratio(cs_gain(reading, best, CPU))));
-  else if (from < G_MAXUINT64)
-    cs_explanation_advise(explanation,
-                          _("No GPU loop beats the CPU here: stay on the CPU below N = %s."),
+  if (cs_reading_wins_at(reading, COPY_HOISTED, CPU, reading->values.of[N]))
+    cs_explanation_advise(explanation, _("It then runs at %s the speed of the CPU."),
+                          cs_keep(t, cs_format_ratio(cs_gain(reading, COPY_HOISTED, CPU))));
+  else if (from > reading->values.of[N])
+    cs_explanation_advise(explanation, _("Even then, it beats the CPU only from N = %s on."),
                           cs_keep(t, cs_format_count(from)));
   else
-    cs_explanation_advise(explanation, _("No GPU loop beats the CPU here: stay on the CPU."));
+    cs_explanation_advise(explanation, _("Even then, it does not beat the CPU here."));
 }
 
 static void
@@ -124,12 +118,16 @@ explain(const CsReading *reading, CsExplanation *explanation)
 
   if (!cs_reading_find_fastest(reading, GPU_SERIES, &best))
     return;
-  explanation->best_series = best;
+  explanation->best_series = COPY_HOISTED;
   if (cs_has_values(reading, CS_BIT(COPY_INSIDE) | CS_BIT(COPY_HOISTED)))
     answer(reading, explanation);
+  if (explanation->headline && cs_has_values(reading, CS_BIT(CPU)))
+    advise(reading, explanation);
   if (cs_has_values(reading, CS_BIT(CPU))) {
-    advise(reading, best, explanation);
     tabulate(reading, explanation);
+    cs_explanation_add(explanation, _("Of the GPU’s loops, “%s” is the fastest here. %s"),
+                       cs_series_label(reading, best),
+                       cs_keep(t, cs_describe_contest(reading, best, CPU)));
   }
 
   if (cs_has_values(reading, CS_BIT(COPY_INSIDE) | CS_BIT(CPU)))
@@ -152,9 +150,9 @@ const CsExperiment cs_loop_experiment = {
   .id = "loop",
   .title = N_("Copies in a Loop"),
   .question = N_("Why is my GPU loop slower than the CPU?"),
-  .terms = N_("Each round looks up N values in a table. “Hoisted” copies the result once, after "
-              "the loop, and the CUDA graph also replays all launches with one call. “Overlapped” "
-              "still copies every result, while the next round runs."),
+  .terms = N_("“Hoisted” copies the result once, after the loop, and the CUDA graph also replays "
+              "all launches with one call. “Overlapped” still copies every result, while the next "
+              "round runs."),
   .params = {
     [N] = {
       .id = "n", .label = N_("N"), .help = N_("Indices that each round looks up"),
@@ -162,17 +160,19 @@ const CsExperiment cs_loop_experiment = {
       .steps_per_octave = 1, .marks = {1, CS_KI, CS_MI},
       .element_bytes = sizeof(float), .describe = describe_indices,
     },
-    [BLOCK_SIZE] = CS_BLOCK_SIZE_PARAM(N_("Threads per block of the gather kernel"),
+    [BLOCK_SIZE] = CS_BLOCK_SIZE_PARAM(N_("Threads per block of the kernel"),
                                        .saved_steps = {32, 128, 256, 1024}),
     [ROUNDS] = {
-      .id = "rounds", .label = N_("Rounds"), .help = N_("How often the gather is repeated"),
+      .id = "rounds", .label = N_("Rounds"), .help = N_("How often the loop goes round"),
       .initial = 100, .min = 1, .max = 100000, .marks = {1, 100, 1000, 100000},
       .saved_steps = {1, 10, 100, 1000}, .qualify = describe_rounds,
     },
   },
   .series = {
-    [COPY_INSIDE] = {"copy-inside", N_("Copy inside"), {"gather-copy-inside"}, CS_HUE_ORANGE},
-    [COPY_HOISTED] = {"copy-hoisted", N_("Copy hoisted"), {"gather-copy-hoisted"}, CS_HUE_BLUE},
+    [COPY_INSIDE] = {"copy-inside", N_("Copy inside"), {"gather-copy-inside"}, CS_HUE_ORANGE,
+                     .plain_label = N_("GPU, copying in every round")},
+    [COPY_HOISTED] = {"copy-hoisted", N_("Copy hoisted"), {"gather-copy-hoisted"}, CS_HUE_BLUE,
+                      .plain_label = N_("GPU, copying once at the end")},
     [OVERLAPPED] = {"overlapped", N_("Overlapped"), {"gather-overlapped"}, CS_HUE_PURPLE, CS_CPU_BOUND},
     [GRAPH] = {"graph", N_("CUDA graph"), {"gather-graph"}, CS_HUE_GREEN},
     [CPU] = {"cpu", N_("CPU"), {"gather-cpu", .timing = CS_TIMING_CPU}, CS_HUE_GREY},
@@ -181,11 +181,15 @@ const CsExperiment cs_loop_experiment = {
     {N_("Time per round"), CS_QUANTITY_TIME_PER_ROUND, GPU_SERIES | CS_BIT(CPU), .is_wide = TRUE},
     {N_("Against the CPU"), CS_QUANTITY_RATIO, GPU_SERIES, .is_wide = TRUE},
   },
-  .readouts = {
-    {N_("Copy inside"), COPY_INSIDE, CS_QUANTITY_TIME_PER_ROUND, CS_BIT(OVERLAPPED)},
-    {N_("Copy hoisted"), COPY_HOISTED, CS_QUANTITY_TIME_PER_ROUND},
-    {N_("CUDA graph"), GRAPH, CS_QUANTITY_TIME_PER_ROUND},
-    {N_("CPU, one thread"), CPU, CS_QUANTITY_TIME_PER_ROUND},
+  .brief = {
+    .panels = {1},
+    .series = CS_BIT(COPY_INSIDE) | CS_BIT(COPY_HOISTED) | CS_BIT(CPU),
+    .controls = CS_BIT(N) | CS_BIT(ROUNDS),
+    .legend = CS_LEGEND_INSIDE,
+    .cards = {{COPY_INSIDE, CS_QUANTITY_TIME_PER_ROUND}, {COPY_HOISTED, CS_QUANTITY_TIME_PER_ROUND},
+              {CPU, CS_QUANTITY_TIME_PER_ROUND}},
+    .n_cards = 3,
+    .terms = N_("Each round of the loop looks up N values in a table. The CPU does it on one thread."),
   },
   .baseline = CPU,
   .x_param = N,

@@ -20,6 +20,7 @@ enum {
 #define KERNELS (CS_BIT(STRIDED) | CS_BIT(COALESCED) | CS_BIT(TUNED))
 
 /* Of the round trip. */
+#define COPIES_IN_PART 0
 #define KERNEL_PART 1
 
 /* Of a copy's time. */
@@ -62,12 +63,6 @@ make_case(guint series, const CsValues *values, CsCase *key)
     key->block_size = (guint32)values->of[BLOCK_SIZE];
 }
 
-static char *
-remark(const CsReading *reading, guint series)
-{
-  return series == ROUND_TRIP ? cs_remark_ratio(reading, series) : NULL;
-}
-
 static double
 best_rate(const CsReading *reading, guint series)
 {
@@ -98,12 +93,12 @@ answer(const CsReading *reading, CsExplanation *explanation)
     return;
   }
 
-  double share = cs_overhead_share(&fit, point);
+  double share = cs_reading_overhead_share(reading, H2D, point);
   cs_explanation_lead(explanation, _("At N = %u, %s of a copy to the device is fixed overhead"),
                       side, cs_keep(t, cs_format_percent(share)));
   cs_explanation_advise(explanation,
-                        _("The link’s speed never changes, but every copy also pays %s."),
-                        cs_keep(t, cs_format_seconds(fit.overhead_seconds)));
+                        _("The link’s speed never changes, but even the smallest copy takes %s."),
+                        cs_keep(t, cs_format_seconds(fit.least_seconds)));
   if (share >= NOTABLE_OVERHEAD)
     cs_explanation_advise(explanation, _("Send small matrices together."));
   else if (point->key.memory == CS_MEMORY_PAGEABLE)
@@ -156,11 +151,31 @@ explain_kernel(const CsReading *reading, CsExplanation *explanation)
                        cs_keep(t, cs_describe_contest(reading, COALESCED, STRIDED)));
 }
 
+/* The table's first row would otherwise seem too short for two copies. */
+static void
+explain_shared_wait(const CsReading *reading, CsExplanation *explanation)
+{
+  g_autoptr(CsTexts) t = cs_texts_new();
+
+  if (!cs_has_values(reading, CS_BIT(H2D) | CS_BIT(ROUND_TRIP)))
+    return;
+
+  double both = cs_reading_point(reading, ROUND_TRIP)->parts[COPIES_IN_PART];
+  double one = cs_reading_point(reading, H2D)->seconds.median;
+  if (both < 2 * one)
+    cs_explanation_add(
+        explanation,
+        _("A copy takes %s with the wait for it. The round trip’s two copies in follow "
+          "each other and share one wait, so together they take %s."),
+        cs_keep(t, cs_format_seconds(one)), cs_keep(t, cs_format_seconds(both)));
+}
+
 static void
 explain(const CsReading *reading, CsExplanation *explanation)
 {
   if (cs_has_values(reading, CS_BIT(ROUND_TRIP)))
     explanation->table = cs_tabulate_parts(reading, ROUND_TRIP);
+  explain_shared_wait(reading, explanation);
   answer(reading, explanation);
   explain_winner(reading, explanation);
   explain_kernel(reading, explanation);
@@ -188,8 +203,9 @@ const CsExperiment cs_matrix_add_experiment = {
     },
   },
   .series = {
-    [H2D] = {"h2d", N_("H2D"), {"copy-h2d"}, CS_HUE_BLUE},
-    [D2H] = {"d2h", N_("D2H"), {"copy-d2h"}, CS_HUE_ORANGE},
+    [H2D] = {"h2d", N_("H2D"), {"copy-h2d"}, CS_HUE_BLUE, .plain_label = N_("Host → device")},
+    [D2H] = {"d2h", N_("D2H"), {"copy-d2h"}, CS_HUE_ORANGE,
+             .plain_label = N_("Device → host")},
     [STRIDED] = {"kernel-strided", N_("Strided"), {"add-strided", .timing = CS_TIMING_QUEUED},
                  CS_HUE_PURPLE, CS_COUNT_TRAFFIC, .is_dashed = TRUE},
     [COALESCED] = {"kernel-coalesced", N_("Coalesced"),
@@ -211,11 +227,15 @@ const CsExperiment cs_matrix_add_experiment = {
      .is_linear = TRUE},
   },
   .shown_panels = {5, 1, 2, 3},
-  .readouts = {
-    {N_("Host → Device"), H2D, CS_QUANTITY_RATE, .is_split = TRUE},
-    {N_("Device → Host"), D2H, CS_QUANTITY_RATE, .is_split = TRUE},
-    {N_("Coalesced kernel"), COALESCED, CS_QUANTITY_RATE, CS_BIT(STRIDED) | CS_BIT(TUNED)},
-    {N_("GPU round trip"), ROUND_TRIP, CS_QUANTITY_TIME, CS_BIT(CPU)},
+  .brief = {
+    .panels = {1},
+    .series = CS_BIT(H2D) | CS_BIT(D2H),
+    .controls = CS_BIT(N) | CS_BIT(MEMORY),
+    .legend = CS_LEGEND_INSIDE,
+    .cards = {{H2D, CS_QUANTITY_RATE}, {D2H, CS_QUANTITY_RATE}},
+    .n_cards = 2,
+    .terms = N_("Pageable memory is the ordinary kind, from malloc. Pinned memory comes from "
+                "cudaMallocHost, and the GPU reaches it directly."),
   },
   .fitted = CS_BIT(H2D) | CS_BIT(D2H),
   .baseline = CPU,
@@ -223,6 +243,5 @@ const CsExperiment cs_matrix_add_experiment = {
   .x_label = N_("N, the side of each matrix"),
   .make_case = make_case,
   .explain = explain,
-  .remark = remark,
 };
 /* clang-format on */

@@ -17,9 +17,6 @@ enum {
 
 #define N_STAGES 3
 
-/* More chunks are not advised for less gain than this. */
-#define NEAR_ENOUGH 1.05
-
 /* After the host's, they are in the order of the serial job's parts. */
 static const CsLaneSpec lanes[] = {
     {N_("Host"), CS_BIT(CS_ACTIVITY_CALL) | CS_BIT(CS_ACTIVITY_WAIT)},
@@ -40,7 +37,8 @@ describe_chunks(guint64 count)
 static char *
 describe_work(guint64 count)
 {
-  return g_strdup_printf(_("work %u"), (guint)count);
+  return g_strdup_printf(ngettext("%u multiply-add a float", "%u multiply-adds a float", count),
+                         (guint)count);
 }
 
 /* The payload goes both ways, and the kernel reads and writes it once more. */
@@ -79,44 +77,56 @@ answer(const CsReading *reading, CsExplanation *explanation)
     cs_explanation_lead(explanation, _("With %s, streams gain nothing"), chunks);
 }
 
-/* The fewest that come near the fastest, of those that beat the serial job; or 0. */
-static guint64
-find_best_count(const CsReading *reading)
+/* Of those that beat the serial job, or NULL. */
+static const CsPoint *
+find_fastest(const CsReading *reading)
 {
   const CsPoint *fastest = NULL;
-  guint64 best = 0;
 
-  for (guint i = reading->xs->len; i > 0; i--) {
-    guint64 count = cs_numbers_at(reading->xs, i - 1);
+  for (guint i = 0; i < reading->xs->len; i++) {
+    guint64 count = cs_numbers_at(reading->xs, i);
     const CsPoint *point = cs_reading_point_at(reading, PIPELINED, count);
 
-    if (!cs_reading_wins_at(reading, PIPELINED, SERIAL, count))
-      continue;
-    if (!fastest || point->seconds.median < fastest->seconds.median)
+    if (cs_reading_wins_at(reading, PIPELINED, SERIAL, count) &&
+        (!fastest || point->seconds.median < fastest->seconds.median))
       fastest = point;
-    if (point->seconds.median <= NEAR_ENOUGH * fastest->seconds.median)
-      best = count;
   }
-  return best;
+  return fastest;
+}
+
+static const CsPoint *
+find_fewest_within(const CsReading *reading, double seconds)
+{
+  for (guint i = 0;; i++) {
+    const CsPoint *point = cs_reading_point_at(reading, PIPELINED, cs_numbers_at(reading->xs, i));
+
+    if (cs_point_has_value(point) && point->seconds.median <= seconds)
+      return point;
+  }
 }
 
 static void
 advise(const CsReading *reading, CsExplanation *explanation)
 {
   g_autoptr(CsTexts) t = cs_texts_new();
-  guint64 best = find_best_count(reading);
+  const CsPoint *fastest = find_fastest(reading);
+  double enough = fastest ? CS_NEAR_ENOUGH * fastest->seconds.median : 0;
+  const CsPoint *fewest = fastest ? find_fewest_within(reading, enough) : NULL;
 
-  explanation->best_series = best > 0 ? PIPELINED : SERIAL;
-  if (best == 0)
+  explanation->best_series = fastest ? PIPELINED : SERIAL;
+  cs_explanation_advise(explanation, _("It takes %s in place of %s."),
+                        cs_keep(t, cs_describe_quantity(reading, PIPELINED, CS_QUANTITY_TIME)),
+                        cs_keep(t, cs_describe_quantity(reading, SERIAL, CS_QUANTITY_TIME)));
+  if (!fewest)
     cs_explanation_advise(explanation, _("No number of chunks that was measured beats one "
                                          "stream: keep the job whole."));
+  else if (cs_reading_point(reading, PIPELINED)->seconds.median <= enough)
+    cs_explanation_advise(explanation,
+                          _("No other number of chunks does much better. It needs pinned memory."));
   else
-    cs_explanation_advise(explanation, _("Use pinned memory and %s of %s, for %s in place of %s."),
-                          cs_keep(t, describe_chunks(best)),
-                          cs_keep(t, cs_format_bytes((double)reading->values.of[N] * sizeof(float) /
-                                                     (double)MIN(best, reading->values.of[N]))),
-                          cs_keep(t, cs_reading_format_at(reading, PIPELINED, best)),
-                          cs_keep(t, cs_reading_format_at(reading, SERIAL, best)));
+    cs_explanation_advise(explanation, _("Use %s and pinned memory, and it takes %s."),
+                          cs_keep(t, describe_chunks(fewest->key.count)),
+                          cs_keep(t, cs_format_seconds(fewest->seconds.median)));
 }
 
 static void
@@ -172,8 +182,8 @@ const CsExperiment cs_overlap_experiment = {
   .id = "overlap",
   .title = N_("Streams and Chunks"),
   .question = N_("Do streams help, and how many chunks?"),
-  .terms = N_("The data goes to the device, through a kernel and back. Pipelined, its chunks take "
-              "turns on three streams. The timelines show one run, as CUDA events saw it."),
+  .terms = N_("“Serial” is the whole job, and “Pipelined” the job in chunks. The timelines show "
+              "one run, as CUDA events saw it."),
   .params = {
     [N] = {
       .id = "n", .label = N_("N"), .help = N_("Floats in the whole job"),
@@ -198,11 +208,12 @@ const CsExperiment cs_overlap_experiment = {
   .series = {
     [SERIAL] = {"serial", N_("Serial"), {"overlap-serial"}, CS_HUE_GREY, .is_dashed = TRUE,
                 .parts = {{"h2d", N_("To device")}, {"kernel", N_("Kernel")},
-                          {"d2h", N_("To host")}}},
+                          {"d2h", N_("To host")}}, .plain_label = N_("Whole, one step after another")},
     [PIPELINED] = {"pipelined", N_("Pipelined"), {"overlap-pipelined"}, CS_HUE_PURPLE,
-                   .drift = 0.3},
+                   .drift = 0.3, .plain_label = N_("In chunks, on three streams")},
     [PIPELINED_PAGEABLE] = {"pipelined-pageable", N_("Pipelined, pageable"),
-                            {"overlap-pipelined"}, CS_HUE_GOLD},
+                            {"overlap-pipelined"}, CS_HUE_GOLD,
+                            .plain_label = N_("In chunks, with pageable memory")},
   },
   .panels = {
     {N_("Time for the job"), CS_QUANTITY_TIME, CS_BIT(N_SERIES) - 1, CS_GUIDE_LONGEST_PART},
@@ -211,16 +222,17 @@ const CsExperiment cs_overlap_experiment = {
     TIMELINE(N_("Pipelined, pageable"), PIPELINED_PAGEABLE),
   },
   .shown_panels = {2, 3, 1, 4},
-  .readouts = {
-    {N_("Serial"), SERIAL, CS_QUANTITY_TIME},
-    {N_("Pipelined"), PIPELINED, CS_QUANTITY_TIME},
-    {N_("Pipelined, pageable"), PIPELINED_PAGEABLE, CS_QUANTITY_TIME},
+  .brief = {
+    .panels = {2, 3},
+    .series = CS_BIT(SERIAL) | CS_BIT(PIPELINED),
+    .controls = CS_BIT(N) | CS_BIT(CHUNKS),
+    .terms = N_("The data goes to the device, through a kernel and back. A stream is a queue of GPU "
+                "work, and several can run at once. Pinned memory comes from cudaMallocHost."),
   },
   .baseline = SERIAL,
   .x_param = CHUNKS,
   .x_label = N_("Chunks"),
   .make_case = make_case,
   .explain = explain,
-  .remark = cs_remark_ratio,
 };
 /* clang-format on */

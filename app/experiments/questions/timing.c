@@ -39,19 +39,6 @@ make_case(guint series, const CsValues *values, CsCase *key)
     key->memory = CS_MEMORY_PAGEABLE;
 }
 
-static char *
-remark(const CsReading *reading, guint series)
-{
-  static const char *const remarks[N_SERIES] = {
-      [LAUNCH_ONLY] = N_("wrong: it does not wait"),
-      [SYNCHRONIZED] = N_("launch and wait"),
-      [WITH_COPIES] = N_("in, kernel and back"),
-      [COLD_START] = N_("in a fresh process"),
-  };
-
-  return remarks[series] ? g_strdup(_(remarks[series])) : NULL;
-}
-
 static void
 explain_cold_start(const CsReading *reading, CsExplanation *explanation)
 {
@@ -63,12 +50,13 @@ explain_cold_start(const CsReading *reading, CsExplanation *explanation)
 
   guint longest = cs_point_longest_part(cold);
   explanation->table = cs_tabulate_parts(reading, COLD_START);
-  cs_explanation_lead(explanation, _("The same work takes %s or %s, depending on the timer"),
+  cs_explanation_lead(explanation,
+                      _("One kernel can be timed at %s or at %s, which includes starting CUDA"),
                       cs_keep(t, cs_describe_quantity(reading, SYNCHRONIZED, CS_QUANTITY_TIME)),
                       cs_keep(t, cs_describe_quantity(reading, COLD_START, CS_QUANTITY_TIME)));
   cs_explanation_advise(explanation,
-                        _("The first CUDA call, often cudaMalloc, pays %s for the context. Time "
-                          "after a warm-up, and synchronise before you stop."),
+                        _("The first CUDA call, often cudaMalloc, spends %s on starting CUDA. Time "
+                          "a second run, and wait for the GPU before you stop."),
                         cs_keep(t, cs_format_seconds(cold->parts[CONTEXT_PART])));
   cs_explanation_add(explanation, _("The longest phase of the cold start is “%s”, with %s of it."),
                      _(reading->experiment->series[COLD_START].parts[longest].label),
@@ -118,37 +106,40 @@ const CsExperiment cs_timing_experiment = {
   .series = {
     [LAUNCH_ONLY] = {"launch-only", N_("Launch only (wrong)"),
                      {"outer-product", .timing = CS_TIMING_UNSYNCHRONIZED}, CS_HUE_GREY,
-                     .is_dashed = TRUE},
+                     .is_dashed = TRUE, .plain_label = N_("The launch, with no wait (wrong)")},
     [EVENTS] = {"events", N_("Kernel alone"), {"outer-product", .timing = CS_TIMING_EVENTS},
-                CS_HUE_SKY},
-    [SYNCHRONIZED] = {"synchronized", N_("Synchronised"), {"outer-product"}, CS_HUE_BLUE},
+                CS_HUE_SKY, .plain_label = N_("The kernel, by CUDA events")},
+    [SYNCHRONIZED] = {"synchronized", N_("Synchronised"), {"outer-product"}, CS_HUE_BLUE,
+                      .plain_label = N_("The launch and the wait")},
     [WITH_COPIES] = {"with-copies", N_("With copies"), {"outer-product-copying"}, CS_HUE_GREEN,
-                     .parts = {CS_ROUND_TRIP_PARTS}},
+                     .parts = {CS_ROUND_TRIP_PARTS}, .plain_label = N_("Also the copies")},
     [WITH_ALLOCATION] = {"with-allocation", N_("With allocation"), {"outer-product-allocating"},
                          CS_HUE_GOLD,
                          .parts = {{"allocation", N_("Allocation")}, CS_ROUND_TRIP_PARTS,
-                                   {"free", N_("Freeing")}}},
+                                   {"free", N_("Freeing")}},
+                         .plain_label = N_("Also cudaMalloc and cudaFree")},
     [COLD_START] = {"cold-start", N_("Cold start"), {"outer-product-cold"}, CS_HUE_ORANGE,
                     .parts = {{"context", N_("Context")}, {"allocation", N_("Allocation")},
-                              {"h2d", N_("Copies in")}, {"kernel", N_("First launch")},
-                              {"d2h", N_("Copy back")}, {"free", N_("Freeing")}}},
+                              {"h2d", N_("Both copies in")}, {"kernel", N_("First launch")},
+                              {"d2h", N_("Copy back")}, {"free", N_("Freeing")}},
+                    .plain_label = N_("Also starting CUDA")},
   },
   .panels = {
-    {N_("The same work under six timers"), CS_QUANTITY_TIME, CS_BIT(N_SERIES) - 1,
+    {N_("Six timers around one kernel"), CS_QUANTITY_TIME, CS_BIT(N_SERIES) - 1,
      .chart = CS_CHART_BARS, .is_wide = TRUE},
     {N_("The cold start, step by step"), CS_QUANTITY_TIME, CS_BIT(COLD_START),
      .chart = CS_CHART_PHASES, .is_linear = TRUE, .is_wide = TRUE},
   },
-  .readouts = {
-    {N_("Launch only"), LAUNCH_ONLY, CS_QUANTITY_TIME},
-    {N_("Synchronised"), SYNCHRONIZED, CS_QUANTITY_TIME, CS_BIT(EVENTS)},
-    {N_("With copies"), WITH_COPIES, CS_QUANTITY_TIME, CS_BIT(WITH_ALLOCATION)},
-    {N_("Cold start"), COLD_START, CS_QUANTITY_TIME},
+  .brief = {
+    .panels = {1},
+    .series = CS_BIT(N_SERIES) - 1,
+    .controls = CS_BIT(N) | CS_BIT(BLOCK_SIZE),
+    .terms = N_("The kernel multiplies each of N numbers by each of N others. CUDA events are time "
+                "stamps that the GPU takes itself."),
   },
   .x_param = N,
   .x_label = N_("N"),
   .make_case = make_case,
   .explain = explain,
-  .remark = remark,
 };
 /* clang-format on */

@@ -1,4 +1,5 @@
 /* Why do small copies look so slow? */
+#include "cs-block-size.h"
 #include "cs-descriptor.h"
 #include "cs-run.h"
 #include "cs-verdict-pasted.h"
@@ -58,7 +59,7 @@ tabulate_fits(const CsReading *reading, CsExplanation *explanation)
     const char *label;
   } rows[] = {{H2D_PINNED, N_("H2D")}, {D2H_PINNED, N_("D2H")}, {D2D, N_("D2D")}};
   g_autoptr(CsTable) table =
-      cs_table_new_headed(1, "", _("Overhead"), _("Plateau"), _("Half speed"), NULL);
+      cs_table_new_headed(1, "", _("Least time"), _("Plateau"), _("Half speed"), NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS(rows); i++) {
     double passes = cs_reading_counts_traffic(reading, rows[i].series) ? 2 : 1;
@@ -67,7 +68,7 @@ tabulate_fits(const CsReading *reading, CsExplanation *explanation)
     if (!cs_reading_fit(reading, rows[i].series, &fit))
       continue;
     cs_table_add(table, _(rows[i].label));
-    cs_table_take(table, cs_format_seconds(fit.overhead_seconds));
+    cs_table_take(table, cs_format_seconds(fit.least_seconds));
     cs_table_take(table, cs_format_rate(passes * fit.bytes_per_second));
     cs_table_take(table, cs_format_bytes(fit.half_speed_bytes));
   }
@@ -92,8 +93,9 @@ answer(const CsReading *reading, CsExplanation *explanation)
     cs_explanation_lead(explanation, _("At %s, a copy to the device gets %s"), size, rate);
     return;
   }
-  cs_explanation_lead(explanation, _("At %s, %s of a copy to the device is fixed overhead"), size,
-                      cs_keep(t, cs_format_percent(cs_overhead_share(&fit, point))));
+  cs_explanation_lead(
+      explanation, _("At %s, %s of a copy to the device is fixed overhead"), size,
+      cs_keep(t, cs_format_percent(cs_reading_overhead_share(reading, H2D_PINNED, point))));
   cs_explanation_advise(explanation, _("It gets %s, and large copies get %s."), rate,
                         cs_keep(t, cs_format_rate(fit.bytes_per_second)));
   if ((double)point->key.bytes < fit.half_speed_bytes)
@@ -115,9 +117,9 @@ explain_overhead(const CsReading *reading, CsExplanation *explanation)
   if (cs_reading_fit(reading, H2D_PINNED, &fit))
     cs_explanation_add(
         explanation,
-        _("Every pinned copy to the device costs about %s, however little it moves. "
+        _("Every pinned copy to the device takes at least %s, however little it moves. "
           "Large copies level off at %s, the plateau. Copies of %s get half of that."),
-        cs_keep(t, cs_format_seconds(fit.overhead_seconds)),
+        cs_keep(t, cs_format_seconds(fit.least_seconds)),
         cs_keep(t, cs_format_rate(fit.bytes_per_second)),
         cs_keep(t, cs_format_bytes(fit.half_speed_bytes)));
 }
@@ -143,7 +145,6 @@ explain_writing(const CsReading *reading, CsExplanation *explanation)
         cs_keep(t, cs_format_percent(written->seconds.median / unchanged->seconds.median - 1)));
 }
 
-/* A program has usually just written what it sends, so that is what it gains from pinning. */
 static void
 explain_pinning(const CsReading *reading, CsExplanation *explanation)
 {
@@ -154,23 +155,12 @@ explain_pinning(const CsReading *reading, CsExplanation *explanation)
   if (!cs_point_has_value(pinned) || !cs_point_has_value(pageable))
     return;
 
-  const char *size = cs_keep(t, cs_format_bytes((double)pinned->key.bytes));
-  double ratio = pageable->seconds.median / pinned->seconds.median;
   if (pinned->timing != pageable->timing)
     cs_explanation_add(explanation, _("Only pinned copies can be queued in advance. Choose “Per "
                                       "call” to see what pinning gains."));
-  else if (!cs_points_differ(pinned, pageable))
-    cs_explanation_add(explanation,
-                       _("For %s that was just written, pinned and pageable memory tie."), size);
-  else if (ratio > 1)
-    cs_explanation_add(explanation,
-                       _("For %s that was just written, pinned memory is %s times as fast as "
-                         "pageable memory."),
-                       size, cs_keep(t, cs_format_number(ratio)));
   else
-    cs_explanation_add(
-        explanation, _("For %s that was just written, pageable memory is the quicker one, by %s."),
-        size, cs_keep(t, cs_format_percent(1 - ratio)));
+    cs_explanation_add(explanation, _("A program has usually just written what it sends. %s"),
+                       cs_keep(t, cs_describe_contest(reading, H2D_WRITTEN, H2D_PAGEABLE)));
 }
 
 static void
@@ -217,6 +207,7 @@ explain(const CsReading *reading, CsExplanation *explanation)
   explain_writing(reading, explanation);
   explain_pinning(reading, explanation);
   explain_misfit(reading, explanation);
+  explanation->note = cs_describe_block_size(reading);
 }
 
 /* clang-format off */
@@ -224,10 +215,9 @@ const CsExperiment cs_transfer_experiment = {
   .id = "transfer",
   .title = N_("Transfer Size"),
   .question = N_("Why do small copies look so slow?"),
-  .terms = N_("H2D is host to device, D2H the way back, and D2D within the device. Pinned memory "
-              "comes from cudaMallocHost, and pageable memory from malloc. “Just written” is "
-              "pinned data that the CPU filled a moment ago. The tuned kernel moves 16 bytes a "
-              "thread."),
+  .terms = N_("H2D is host to device, D2H the way back, and D2D within the device. “Just written” "
+              "is pinned data that the CPU filled a moment ago. The copy kernel moves one float a "
+              "thread, and the tuned one 16 bytes."),
   .params = {
     [N] = {
       .id = "n", .label = N_("N"), .help = N_("Floats in each copy"),
@@ -235,7 +225,7 @@ const CsExperiment cs_transfer_experiment = {
       .max = 256 * CS_GI, .steps_per_octave = 2, .marks = {1, 256, 256 * CS_KI, 64 * CS_MI},
       .element_bytes = sizeof(float), .describe = cs_describe_floats,
     },
-    [BLOCK_SIZE] = CS_BLOCK_SIZE_PARAM(N_("Threads per block of the two copy kernels")),
+    [BLOCK_SIZE] = CS_BLOCK_SIZE_PARAM(N_("Threads per block of the copy kernel. cudaMemcpy has no block size")),
     [TIMING] = {
       .id = "timing", .label = N_("Timing"), .help = N_("Where the timer stands"),
       .initial = CS_TIMING_PER_CALL, .choices = timings,
@@ -243,20 +233,23 @@ const CsExperiment cs_transfer_experiment = {
   },
   .series = {
     [H2D_PINNED] = {"h2d-pinned", N_("H2D pinned"), {"copy-h2d", .memory = CS_MEMORY_PINNED},
-                    CS_HUE_BLUE, .role = CS_ROLE_H2D_PINNED},
+                    CS_HUE_BLUE, .role = CS_ROLE_H2D_PINNED,
+                    .plain_label = N_("Host → device, pinned")},
     [H2D_WRITTEN] = {"h2d-pinned-written", N_("H2D just written"),
                      {"copy-h2d-written", .memory = CS_MEMORY_PINNED}, CS_HUE_SKY,
-                     .role = CS_ROLE_H2D_PINNED_WRITTEN},
+                     .role = CS_ROLE_H2D_PINNED_WRITTEN,
+                     .plain_label = N_("Host → device, pinned and just written")},
     [D2H_PINNED] = {"d2h-pinned", N_("D2H pinned"), {"copy-d2h", .memory = CS_MEMORY_PINNED},
-                    CS_HUE_ORANGE, .role = CS_ROLE_D2H_PINNED},
+                    CS_HUE_ORANGE, .role = CS_ROLE_D2H_PINNED,
+                    .plain_label = N_("Device → host, pinned")},
     [H2D_PAGEABLE] = {"h2d-pageable", N_("H2D pageable"),
                       {"copy-h2d", .memory = CS_MEMORY_PAGEABLE}, CS_HUE_BLUE, .is_dashed = TRUE,
-                      .role = CS_ROLE_H2D_PAGEABLE},
+                      .role = CS_ROLE_H2D_PAGEABLE, .plain_label = N_("Host → device, pageable")},
     [D2H_PAGEABLE] = {"d2h-pageable", N_("D2H pageable"),
                       {"copy-d2h", .memory = CS_MEMORY_PAGEABLE}, CS_HUE_ORANGE, .is_dashed = TRUE,
-                      .role = CS_ROLE_D2H_PAGEABLE},
+                      .role = CS_ROLE_D2H_PAGEABLE, .plain_label = N_("Device → host, pageable")},
     [D2D] = {"d2d", N_("D2D cudaMemcpy"), {"copy-d2d"}, CS_HUE_GREEN, CS_COUNT_CHOSEN,
-             .role = CS_ROLE_D2D},
+             .role = CS_ROLE_D2D, .plain_label = N_("Device → device, cudaMemcpy")},
     [D2D_KERNEL] = {"d2d-kernel", N_("Copy kernel"), {"copy-scalar"}, CS_HUE_PURPLE,
                     CS_COUNT_CHOSEN},
     [D2D_TUNED] = {"d2d-tuned", N_("Tuned kernel"), {"copy-tuned"}, CS_HUE_GOLD, CS_COUNT_CHOSEN},
@@ -268,15 +261,20 @@ const CsExperiment cs_transfer_experiment = {
     {N_("Time per copy"), CS_QUANTITY_TIME, HOST_SERIES | DEVICE_SERIES, CS_GUIDE_FLOOR,
      .is_wide = TRUE},
   },
-  .readouts = {
-    {N_("Host → Device, pinned"), H2D_PINNED, CS_QUANTITY_RATE,
-     CS_BIT(H2D_WRITTEN) | CS_BIT(H2D_PAGEABLE), .is_split = TRUE},
-    {N_("Device → Host, pinned"), D2H_PINNED, CS_QUANTITY_RATE, CS_BIT(D2H_PAGEABLE),
-     .is_split = TRUE},
-    {N_("Device → Device"), D2D, CS_QUANTITY_RATE, CS_BIT(D2D_KERNEL) | CS_BIT(D2D_TUNED),
-     .is_split = TRUE},
+  .brief = {
+    .panels = {1, 2},
+    .series = (HOST_SERIES | DEVICE_SERIES) & ~(CS_BIT(H2D_WRITTEN) | CS_BIT(D2D_TUNED)),
+    .controls = CS_BIT(N) | CS_BIT(BLOCK_SIZE),
+    .legend = CS_LEGEND_INSIDE,
+    .cards = {{H2D_PINNED, CS_QUANTITY_RATE}, {D2H_PINNED, CS_QUANTITY_RATE},
+              {D2D, CS_QUANTITY_RATE}},
+    .n_cards = 3,
+    .terms = N_("Pageable memory is the ordinary kind, from malloc. Pinned memory comes from "
+                "cudaMallocHost, and the GPU reaches it directly."),
   },
   .fitted = (HOST_SERIES | DEVICE_SERIES) & ~CS_BIT(H2D_WRITTEN),
+  .family_series = D2D_KERNEL,
+  .family_param = BLOCK_SIZE,
   .x_param = N,
   .x_label = N_("Bytes per copy"),
   .x_bytes = sizeof(float),

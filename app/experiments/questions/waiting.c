@@ -71,14 +71,6 @@ is_judged(const CsReading *reading, guint series)
   return cs_has_values(reading, CS_BIT(IDLE) | CS_BIT(series));
 }
 
-static char *
-remark(const CsReading *reading, guint series)
-{
-  if (series == IDLE || !is_judged(reading, series) || reading->values.of[WORK] == 0)
-    return NULL;
-  return g_strdup(waits(reading, series) ? _("waits for the kernel") : _("does not wait for it"));
-}
-
 static void
 answer(const CsReading *reading, CsExplanation *explanation)
 {
@@ -164,9 +156,8 @@ const CsExperiment cs_waiting_experiment = {
   .id = "waiting",
   .title = N_("Hidden Waits"),
   .question = N_("Why does a 4-byte copy take 5 ms?"),
-  .terms = N_("A kernel is launched, and a copy follows at once. Each figure is the time until the "
-              "host gets control back. “Async” is cudaMemcpyAsync. “Other stream” also waits "
-              "until its copy is done."),
+  .terms = N_("Each figure is the time until the host gets control back. “Async” is "
+              "cudaMemcpyAsync. “Other stream” also waits until its copy is done."),
   .params = {
     [N] = {
       .id = "n", .label = N_("N"), .help = N_("Floats in each copy"),
@@ -176,7 +167,7 @@ const CsExperiment cs_waiting_experiment = {
     },
     /* A GPU that drives a display would stutter under a longer kernel. */
     [WORK] = {
-      .id = "work", .label = N_("Kernel"), .help = N_("Milliseconds that the kernel runs for"),
+      .id = "work", .label = N_("Kernel"), .help = N_("Milliseconds that it runs for"),
       .initial = 5, .min = 0, .max = 20, .steps_per_octave = 4, .marks = {0, 1, 5, 20},
       .saved_steps = {1, 5, 10}, .qualify = describe_kernel,
     },
@@ -187,7 +178,7 @@ const CsExperiment cs_waiting_experiment = {
     [BLOCKING] = {"blocking", N_("cudaMemcpy"), {"waiting-blocking"}, CS_HUE_ORANGE},
     [ASYNC_PAGEABLE] = {"async-pageable", N_("Async, pageable"), {"waiting-async"}, CS_HUE_GOLD},
     [ASYNC_PINNED] = {"async-pinned", N_("Async, pinned"), {"waiting-async"}, CS_HUE_BLUE,
-                      CS_CPU_BOUND},
+                      CS_CPU_BOUND, .plain_label = N_("cudaMemcpyAsync, with pinned memory")},
     [OTHER_STREAM] = {"other-stream", N_("Other stream"), {"waiting-other-stream"}, CS_HUE_PURPLE,
                       CS_CPU_BOUND},
   },
@@ -199,10 +190,12 @@ const CsExperiment cs_waiting_experiment = {
     TIMELINE(N_("Other stream"), OTHER_STREAM),
   },
   .shown_panels = {2, 3, 4, 5, 1},
-  .readouts = {
-    {N_("No kernel"), IDLE, CS_QUANTITY_TIME},
-    {N_("cudaMemcpy"), BLOCKING, CS_QUANTITY_TIME, CS_BIT(ASYNC_PAGEABLE)},
-    {N_("Async, pinned"), ASYNC_PINNED, CS_QUANTITY_TIME, CS_BIT(OTHER_STREAM)},
+  .brief = {
+    .panels = {2, 4},
+    .series = CS_BIT(IDLE) | CS_BIT(BLOCKING) | CS_BIT(ASYNC_PINNED),
+    .controls = CS_BIT(N) | CS_BIT(WORK),
+    .terms = N_("A kernel is launched, and a copy follows at once. Pinned memory comes from "
+                "cudaMallocHost, and the GPU reaches it directly."),
   },
   .baseline = IDLE,
   .demonstrates = CS_CAUSE_WAITING,
@@ -211,6 +204,5 @@ const CsExperiment cs_waiting_experiment = {
   .x_bytes = sizeof(float),
   .make_case = make_case,
   .explain = explain,
-  .remark = remark,
 };
 /* clang-format on */

@@ -44,12 +44,12 @@ static guint changed_signal;
 static void
 note_if_answered(CsLab *self, const CsValues *values)
 {
-  const CsReadoutSpec *readouts = self->followed.experiment->readouts;
+  guint leading = cs_experiment_leading_series(self->followed.experiment);
   CsReading reading = self->followed;
 
   reading.values = *values;
-  for (guint i = 0; i < CS_MAX_READOUTS && readouts[i].label; i++)
-    if (!cs_reading_point(&reading, readouts[i].series))
+  for (guint i = 0; i < CS_MAX_SERIES; i++)
+    if (leading & CS_BIT(i) && !cs_reading_point(&reading, i))
       return;
   self->answered = *values;
 }
@@ -105,9 +105,16 @@ remember(CsLab *self, const CsReading *reading)
 static void
 add_curves(CsLab *self, CsRequest *request, const CsReading *reading)
 {
+  g_autoptr(GArray) family = cs_experiment_family(reading->experiment);
+  CsReading member = *reading;
+
   g_free(request->data);
   request->data = g_memdup2(&(CsReading){reading->experiment, reading->values}, sizeof *reading);
   remember(self, reading);
+  for (guint i = 0; i < family->len; i++) {
+    member.values.of[reading->experiment->family_param] = cs_numbers_at(family, i);
+    remember(self, &member);
+  }
   cs_request_add_curves(request, reading->experiment, &reading->values, reading->xs);
 }
 
@@ -295,16 +302,17 @@ cs_lab_follow(CsLab *self, const CsReading *reading, gboolean has_moved)
 void
 cs_lab_await_answer(CsLab *self)
 {
-  while (self->request && !must_yield(self) &&
-         !cs_reading_point(&self->followed, self->followed.experiment->readouts[0].series))
+  int first = g_bit_nth_lsf(cs_experiment_leading_series(self->followed.experiment), -1);
+
+  while (self->request && !must_yield(self) && !cs_reading_point(&self->followed, (guint)first))
     if (!cs_worker_await(self->worker, self->answer_deadline))
       break;
 }
 
 CsValues
-cs_lab_get_answered(CsLab *self)
+cs_lab_get_answered(CsLab *self, const CsReading *reading)
 {
-  return self->answered;
+  return reading->experiment == self->followed.experiment ? self->answered : reading->values;
 }
 
 void

@@ -45,9 +45,10 @@ void cs_lab_follow(CsLab *self, const CsReading *reading, gboolean has_moved);
  * milliseconds for the first, so that it is painted together with the move. */
 void cs_lab_await_answer(CsLab *self);
 
-/* The latest values that all readouts have answers for. During a drag the controls are always a
- * step ahead of the GPU, and this is what keeps the readouts moving. */
-CsValues cs_lab_get_answered(CsLab *self);
+/* The latest values that all leading series have answers for. During a drag the controls are always
+ * a step ahead of the GPU, and this is what keeps the answer moving. For an experiment that
+ * it does not follow yet, they are the reading's own. */
+CsValues cs_lab_get_answered(CsLab *self, const CsReading *reading);
 
 void cs_lab_set_paused(CsLab *self, gboolean is_paused);
 void cs_lab_set_continuous(CsLab *self, gboolean is_continuous);

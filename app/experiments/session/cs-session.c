@@ -1,5 +1,6 @@
 #include "cs-session.h"
 
+#include "cs-own-numbers.h"
 #include "cs-replay-source.h"
 
 struct _CsSession {
@@ -365,6 +366,30 @@ cs_session_get_stops(CsSession *self, guint param)
 }
 
 void
+cs_session_add_references(CsSession *self, GPtrArray *references, const CsExperiment *experiment)
+{
+  const CsRun *first = references->pdata[0];
+
+  if (!cs_run_has_experiment(first, self->reading.experiment))
+    cs_session_set_experiment(self, experiment);
+  while (references->len > 0)
+    cs_reference_list_add(self->references, g_ptr_array_steal_index(references, 0));
+  if (first->provenance.tool == CS_TOOL_TABLE && self->reading.experiment->x_bytes)
+    cs_session_set_value(self, self->reading.experiment->x_param,
+                         cs_own_numbers_choose_x(&self->reading, first));
+}
+
+GArray *
+cs_session_list_steps(CsSession *self)
+{
+  const CsExperiment *experiment = self->reading.experiment;
+  const CsParam *x = &experiment->params[experiment->x_param];
+
+  return cs_lab_get_saved_run(self->lab) ? g_array_copy(self->stops->pdata[experiment->x_param])
+                                         : cs_param_sweep(x, x->initial);
+}
+
+void
 cs_session_set_counts_traffic(CsSession *self, gboolean counts_traffic)
 {
   self->reading.counts_traffic = counts_traffic;
@@ -375,7 +400,8 @@ CsView *
 cs_session_get_view(CsSession *self, const CsExperiment *experiment)
 {
   if (!g_hash_table_contains(self->views, experiment))
-    g_hash_table_insert(self->views, (gpointer)experiment, g_new0(CsView, 1));
+    g_hash_table_insert(self->views, (gpointer)experiment,
+                        g_memdup2(&(CsView){.is_brief = TRUE}, sizeof(CsView)));
   return g_hash_table_lookup(self->views, experiment);
 }
 
@@ -411,7 +437,7 @@ cs_session_get_answered_reading(CsSession *self)
 {
   CsReading reading = self->reading;
 
-  reading.values = cs_lab_get_answered(self->lab);
+  reading.values = cs_lab_get_answered(self->lab, &reading);
   return reading;
 }
 

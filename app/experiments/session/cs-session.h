@@ -60,10 +60,18 @@ void cs_session_set_value(CsSession *self, guint param, guint64 value);
 /* Where the parameter's control can stop, until the next "reset". */
 const GArray *cs_session_get_stops(CsSession *self, guint param);
 
+/* Empties an array of CsRun into the references, and shows the first: in `experiment` unless the
+ * current one has it, and for the user's own numbers at their size. */
+void cs_session_add_references(CsSession *self, GPtrArray *references,
+                               const CsExperiment *experiment);
+
+/* The values of x that playing goes through, as a new array. */
+GArray *cs_session_list_steps(CsSession *self);
+
 void cs_session_set_counts_traffic(CsSession *self, gboolean counts_traffic);
 
-/* How an experiment is drawn. The view lives as long as the session. Whoever changes it in place
- * draws it anew, and setting it emits "changed". */
+/* How an experiment is drawn: at first, briefly. The view lives as long as the session. Whoever
+ * changes it in place draws it anew, and setting it emits "changed". */
 CsView *cs_session_get_view(CsSession *self, const CsExperiment *experiment);
 void cs_session_set_view(CsSession *self, const CsExperiment *experiment, const CsView *view);
 

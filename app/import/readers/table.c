@@ -9,14 +9,9 @@
 #define MAX_CURVES 24
 #define MAX_COLUMNS 256
 
-/* Words may be joined by underscores, which \b does not part. */
-#define WORD(pattern) "(?<![\\pL\\d])(?:" pattern ")(?![\\pL\\d])"
-#define WAY(from, to) WORD(from "[ _-]?(?:2|to|-+>|→)[ _-]?" to)
-#define HOST "(?:h|host|cpu)"
-#define DEVICE "(?:d|dev|device|gpu)"
-
 typedef enum {
   COLUMN_IGNORED,
+  COLUMN_N,     /* the sizes, unless another column has them in bytes */
   COLUMN_ASIDE, /* spreads, counts and ratios, which are no curves */
   COLUMN_GPUS,
   COLUMN_NAMES,  /* its cells name the series of their rows */
@@ -51,9 +46,10 @@ typedef struct {
   GArray *lines;   /* of Line. They are kept until all have said which the decimal mark is */
   char decimal_mark;
 
-  GHashTable *curves; /* by column and names */
-  GHashTable *series; /* the same curves by their series */
-  const char *gpu;    /* in the current row, or "" */
+  GHashTable *curves;  /* by column and names */
+  GHashTable *series;  /* the same curves by their series */
+  const char *gpu;     /* in the current row, or "" */
+  gboolean has_counts; /* the sizes have no unit, and the user has said what they count */
 } Reader;
 
 /* The heading */
@@ -72,32 +68,12 @@ remove_all(const char *text, const char *pattern)
   return g_regex_replace_literal(regex, text, -1, 0, "", 0, NULL);
 }
 
-/* A new string: the series that the words name, or else the words. */
-static char *
-name_series(const CsImport *import, const char *words)
-{
-  static const char *const ways[] = {WAY(HOST, DEVICE), WAY(DEVICE, HOST), WAY(DEVICE, DEVICE)};
-  CsHostMemory memory = has(words, WORD("pageable|paged|unpinned|no[nt][ _-]?pinned"))
-                            ? CS_MEMORY_PAGEABLE
-                        : has(words, WORD("pinned|page[ _-]?locked")) ? CS_MEMORY_PINNED
-                                                                      : CS_MEMORY_NONE;
-
-  for (const CsSeries *own = cs_experiment_of_copies(import->options->experiments)->series; own->id;
-       own++)
-    if (g_str_equal(own->id, words))
-      return g_strdup(words);
-  for (CsDirection direction = 0; direction <= CS_COPY_D2D; direction++)
-    if (has(words, ways[direction]))
-      return g_strdup(cs_import_plan_copy(import, direction, memory, 0, 0).series);
-  return g_strdup(words);
-}
-
 static char *
 find_name(const char *heading, CsCellUnit unit)
 {
   g_autofree char *head = g_strndup(heading, (gsize)unit.start);
   g_autofree char *bare =
-      remove_all(head, WORD("time|latency|duration|bandwidth|bw|throughput|rate|speed|in"));
+      remove_all(head, CS_WORD("time|latency|duration|bandwidth|bw|throughput|rate|speed|in"));
 
   return remove_all(bare, "^[\\s_/:-]+|[\\s_/:(（[-]+$");
 }
@@ -105,8 +81,10 @@ find_name(const char *heading, CsCellUnit unit)
 static Use
 find_use(const char *heading, CsCellUnit unit)
 {
+  if (has(heading, "^(n|(n_?|num_?)?elements|length)$"))
+    return COLUMN_N;
   /* Those that are left of our own CSV, and a spreadsheet's numbers of rows. */
-  if (has(heading, "^(|source|experiment|timing|n|block_size|bytes_moved|samples|note|set|"
+  if (has(heading, "^(|source|experiment|timing|block_size|bytes_moved|samples|note|set|"
                    "seconds_\\w+|total_seconds)$"))
     return COLUMN_IGNORED;
   if (has(heading, "^(gpu|device)([ _]?(name|id|index))?$"))
@@ -116,11 +94,12 @@ find_use(const char *heading, CsCellUnit unit)
     return COLUMN_NAMES;
   if (has(heading, "^(is[ _]?)?pinned$|^pin_memory$"))
     return COLUMN_PINNED;
-  if (has(heading, WORD("std|std[ _]?dev|sd|stderr|err|error|variance|iqr|speed[ -]?up|ratio")) ||
+  if (has(heading,
+          CS_WORD("std|std[ _]?dev|sd|stderr|err|error|variance|iqr|speed[ -]?up|ratio")) ||
       (!unit.kind &&
-       has(heading, "%|" WORD("iters?|iterations?|reps?|repeats?|runs?|trials?|count"))))
+       has(heading, "%|" CS_WORD("iters?|iterations?|reps?|repeats?|runs?|trials?|count"))))
     return COLUMN_ASIDE;
-  return unit.kind == CS_DIMENSION_SIZE || (!unit.kind && has(heading, WORD("sizes?")))
+  return unit.kind == CS_DIMENSION_SIZE || (!unit.kind && has(heading, CS_WORD("sizes?")))
              ? COLUMN_SIZES
              : COLUMN_FIGURES;
 }
@@ -159,6 +138,9 @@ read_heading(const CsCells *heading)
     has_figures |= column.use == COLUMN_FIGURES || column.use == COLUMN_PINNED;
     g_array_append_val(columns, column);
   }
+  for (guint i = 0; !sizes.use && i < columns->len; i++)
+    if (g_array_index(columns, Column, i).use == COLUMN_N)
+      sizes.use = g_array_index(columns, Column, i).use = COLUMN_SIZES;
   return sizes.use && has_figures && !is_prose ? g_steal_pointer(&columns) : NULL;
 }
 
@@ -252,7 +234,9 @@ read_cell(Reader *reader, int index, CsCellUnit *unit, double *value)
     cs_import_refuse_cell(reader->import, column->heading, cell);
     return FALSE;
   }
-  *value = number.value * unit->factor;
+  *value = number.value * unit->factor *
+           cs_answers_scale_rate(reader->import->options->answers,
+                                 (own.kind ? cell : column->heading) + unit->start);
   return TRUE;
 }
 
@@ -262,8 +246,7 @@ note_doubtful_unit(CsImport *import, const char *text)
   CsCellUnit unit = cs_cell_find_unit(text);
   g_autofree char *word = g_strndup(text + unit.start, (gsize)(unit.end - unit.start));
 
-  if (unit.kind == CS_DIMENSION_RATE &&
-      g_regex_match_simple("^(?i:[kmgt]bps)|^[KMGT]b/", word, 0, 0))
+  if (unit.kind == CS_DIMENSION_RATE && !import->options->answers && cs_unit_may_be_bits(word))
     cs_import_note(import, _("“%s” was taken as %cB/s, in bytes and not bits."), word,
                    g_ascii_toupper(*word));
   else if (unit.kind == CS_DIMENSION_SIZE &&
@@ -293,13 +276,15 @@ check_units(Reader *reader)
                      column->heading);
       column->use = COLUMN_IGNORED;
     }
-    if (column->use < COLUMN_SIZES)
+    if (column->use == COLUMN_SIZES && !kind)
+      reader->has_counts = cs_answers_ask(reader->import->options->answers, CS_ASK_COUNT) != 0;
+    if (column->use < COLUMN_SIZES || (column->use == COLUMN_SIZES && reader->has_counts))
       continue;
     if (!kind || (kind == CS_DIMENSION_SIZE) != (column->use == COLUMN_SIZES)) {
       cs_import_note(reader->import,
                      column->use == COLUMN_SIZES
-                         ? _("The column “%1$s” has no unit. Give it one, as in “%1$s (bytes)” or "
-                             "“%1$s (KiB)”.")
+                         ? _("The column “%1$s” has no unit. Give it one, as in “%1$s (bytes)”, or "
+                             "say what it counts in the window’s Add Your Numbers.")
                          : _("The column “%1$s” has no unit. Give it one, as in “%1$s (us)” or "
                              "“%1$s (GB/s)”, or remove it."),
                      column->heading);
@@ -338,7 +323,7 @@ find_curve(Reader *reader, int index, const char *names, CsDimension kind)
     return curve;
 
   g_autofree char *words = join_words(names, column->name);
-  g_autofree char *series = name_series(reader->import, words);
+  g_autofree char *series = cs_import_name_series(reader->import, words, FALSE);
   const Curve *other = g_hash_table_lookup(reader->series, series);
 
   curve = g_new(Curve, 1);
@@ -381,11 +366,26 @@ name_memory(const char *is_pinned)
                                        : is_pinned;
 }
 
+/* The bytes of "200" or "200x200", or 0. */
+static double
+read_count(const Reader *reader)
+{
+  g_auto(GStrv) sides =
+      g_regex_split_simple("\\s*[xX×*]\\s*", cs_cells_get(reader->cells, reader->sizes), 0, 0);
+  CsNumber numbers[2] = {0};
+
+  for (guint i = 0; sides[i]; i++)
+    if (i == G_N_ELEMENTS(numbers) || !cs_number_parse(sides[i], TRUE, &numbers[i]))
+      return 0;
+  return cs_answers_count_bytes(reader->import->options->answers, numbers[0].value,
+                                numbers[1].value);
+}
+
 static void
 read_row(Reader *reader)
 {
   g_autoptr(GString) names = g_string_new(NULL);
-  CsCellUnit unit;
+  CsCellUnit unit = {CS_DIMENSION_SIZE};
   double bytes = 0;
   double value = 0;
 
@@ -398,7 +398,9 @@ read_row(Reader *reader)
             : _("line %u has more cells than the heading. Give each column a heading, or save "
                 "the table as CSV."),
         reader->import->lines.number);
-  if (!read_cell(reader, reader->sizes, &unit, &bytes))
+  if (reader->has_counts)
+    bytes = read_count(reader);
+  else if (!read_cell(reader, reader->sizes, &unit, &bytes))
     return;
   if (unit.kind != CS_DIMENSION_SIZE || round(bytes) < 1 || bytes > CS_MAX_IMPORTED_BYTES ||
       (!cs_cells_get_separator(reader->cells) &&
@@ -519,7 +521,10 @@ static gboolean
 begins(const char *line)
 {
   return (strstr(line, "size") || strstr(line, "byte") || strstr(line, "kib") ||
-          strstr(line, "mib") || strstr(line, "kb") || strstr(line, "mb")) &&
+          strstr(line, "mib") || strstr(line, "kb") || strstr(line, "mb") ||
+          strstr(line, "elements") || strstr(line, "length") ||
+          (line[0] == 'n' && line[1] && strchr(",;\t \"", line[1])) ||
+          g_str_has_prefix(line, "| n ")) &&
          !(strstr(line, "transfer size (bytes)") && strstr(line, "bandwidth("));
 }
 

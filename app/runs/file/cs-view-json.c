@@ -8,10 +8,13 @@
 static const CsField view_fields[] = {
     CS_FIELD("title", LABEL, CsView, title, CS_OR_ABSENT),
     CS_FIELD("panel", INT, CsView, only_panel, CS_OR_ABSENT),
+    CS_FIELD("brief", BOOLEAN, CsView, is_brief, CS_OR_ABSENT),
+    CS_FIELD("time", BOOLEAN, CsView, shows_time, CS_OR_ABSENT),
     CS_FIELD("log_throughput", BOOLEAN, CsView, has_log_rates, CS_OR_ABSENT),
     CS_FIELD("counts_traffic", BOOLEAN, CsView, counts_traffic, CS_OR_ABSENT),
     CS_FIELD("model", BOOLEAN, CsView, shows_model, CS_OR_ABSENT),
     CS_FIELD("no_marker", BOOLEAN, CsView, hides_marker, CS_OR_ABSENT),
+    CS_FIELD("no_answer", BOOLEAN, CsView, hides_answer, CS_OR_ABSENT),
     CS_FIELD("no_footer", BOOLEAN, CsView, hides_footer, CS_OR_ABSENT),
     CS_FIELD("dark", BOOLEAN, CsView, image.is_dark, CS_OR_ABSENT),
     CS_FIELD("preset", ENUM, CsView, image.preset, CS_OR_ABSENT, .ids = cs_preset_ids),
