@@ -195,11 +195,34 @@ explain_impossible(const CsReading *reading, const CsRow *row, guint series, con
                                    : _("Your %s is impossible for this link"),
                       rate);
   cs_explanation_advise(explanation, _("It can copy %s at most."), most);
-  cs_explanation_advise(
-      explanation,
-      is_on_device && cs_point_rate(row->point) <= 2 * peak
-          ? _("If your figure counts reads plus writes, halve it.")
-          : _("Your timer may have stopped before the copy was done: synchronise first."));
+  cs_explanation_advise(explanation, is_on_device && cs_point_rate(row->point) <= 2 * peak
+                                         ? _("If your figure counts reads plus writes, halve it.")
+                                         : _("Your timer may have stopped before the copy was "
+                                             "done: call cudaDeviceSynchronize first."));
+}
+
+/* The card beside it has the rate of data that the CPU has not just written. */
+static void
+advise_pinning(const Curves *curves, const CsRow *row, Judgement nearest,
+               CsExplanation *explanation)
+{
+  const CsExperiment *experiment = curves->reading->experiment;
+  gboolean is_written = experiment->series[nearest.series].role == CS_ROLE_H2D_PINNED_WRITTEN;
+  const GArray *rested = curves->points[cs_experiment_find_role(experiment, CS_ROLE_H2D_PINNED)];
+  double bytes = (double)row->key.bytes;
+  g_autofree char *rate = cs_format_rate(bytes / nearest.seconds);
+  g_autofree char *most =
+      is_written && rested->len > 0
+          ? cs_format_rate(bytes /
+                           cs_fit_interpolate((const CsFitPoint *)rested->data, rested->len, bytes))
+          : NULL;
+
+  if (most)
+    cs_explanation_advise(explanation,
+                          _("Pinned memory gets %s, or %s just after the CPU has written it."),
+                          most, rate);
+  else
+    cs_explanation_advise(explanation, _("Pinned memory gets %s."), rate);
 }
 
 static void
@@ -216,9 +239,7 @@ explain_normal(const Curves *curves, const CsRow *row, Judgement own, CsExplanat
                           _("Every copy takes at least %s, so send fewer and larger ones."),
                           cs_keep(t, cs_format_seconds(fit.least_seconds)));
   else if (pinned.grade == SLOW)
-    cs_explanation_advise(explanation,
-                          _("Pinned memory saves a copy by the CPU, and would get %s."),
-                          cs_keep(t, cs_format_rate((double)row->key.bytes / pinned.seconds)));
+    advise_pinning(curves, row, pinned, explanation);
   else
     cs_explanation_advise(explanation, _("To take less time, copy less."));
 }

@@ -5,6 +5,9 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+/* The factor by which bytes can move faster or slower than the plateau. */
+#define RATE_RANGE 4
+
 static void
 clear_reading(gpointer reading)
 {
@@ -290,8 +293,8 @@ cs_reading_peak(const CsReading *reading, guint series)
   return peak > 0 ? peak : INFINITY;
 }
 
-/* The smaller part of the time is computed and the larger is the rest, since the difference of two
- * like times would be their noise. */
+/* For a small copy, its time less the overhead is mostly noise. So the bytes are taken to move at a
+ * rate that is near the plateau, and that the hardware allows. */
 double
 cs_reading_overhead_share(const CsReading *reading, guint series, const CsPoint *point)
 {
@@ -302,11 +305,9 @@ cs_reading_overhead_share(const CsReading *reading, guint series, const CsPoint 
 
   double bytes = (double)point->key.bytes;
   double seconds = point->seconds.median;
-  double moving =
-      bytes <= fit.half_speed_bytes
-          ? bytes / fit.bytes_per_second
-          : seconds - MAX(fit.half_speed_bytes / fit.bytes_per_second, fit.least_seconds);
-  return MAX(1 - MAX(moving, bytes / cs_reading_peak(reading, series)) / seconds, 0);
+  double fastest = MIN(cs_reading_peak(reading, series), RATE_RANGE * fit.bytes_per_second);
+  double moving = MIN(seconds - fit.overhead_seconds, RATE_RANGE * bytes / fit.bytes_per_second);
+  return MAX(1 - MAX(moving, bytes / fastest) / seconds, 0);
 }
 
 const char *

@@ -218,9 +218,7 @@ test_matrix_add_winner(void)
 
   put_curve(bench, "h2d", 10e-6, 10e9);
   assert_says(bench, "At N = 200, 38% of a copy");
-  assert_says(
-      bench,
-      "never changes, but even the smallest copy takes 10.0 µs. Send small matrices together");
+  assert_says(bench, "also pays 10.0 µs for starting and ending. Send small matrices together");
   bench->reading.values.of[0] = 4096;
   assert_says(bench, "Try pinned memory");
   assert_does_not_say(bench, "small matrices");
@@ -236,7 +234,7 @@ test_timing(void)
   CsPoint *cold = put(bench, "cold-start", 60e-3);
   cold->parts[0] = 15e-3;
   cold->parts[3] = 45e-3;
-  assert_says(bench, "timed at 800 µs or at 60.0 ms, which includes starting CUDA");
+  assert_says(bench, "take 800 µs, but a timer that includes CUDA’s start shows 60.0 ms");
   assert_says(bench, "often cudaMalloc, spends 15.0 ms on starting CUDA");
   assert_says(bench, "“First launch”, with 75%");
   assert_says(bench, "4.00 µs around the launch alone is wrong");
@@ -253,10 +251,10 @@ test_loop(void)
   put(bench, "copy-inside", 4.539);
   put(bench, "cpu", 1.580);
   put(bench, "overlapped", 0.4539);
-  assert_says(bench, "“CPU” is 2.87 times as fast as “GPU, copying in every round”");
-  assert_says(bench, "“Overlapped” is 10.0 times as fast as “GPU, copying in every round”");
+  assert_says(bench, "“CPU” is 2.87 times as fast as “GPU, a copy in each round”");
+  assert_says(bench, "“Overlapped” is 10.0 times as fast as “GPU, a copy in each round”");
   assert_says(bench, "<<<64, 256>>>");
-  assert_says(bench, "in every round|45.4 ms|never|Overlapped|4.54 ms|16384|");
+  assert_says(bench, "in each round|45.4 ms|never|Overlapped|4.54 ms|16384|");
   assert_says(bench,
               "“Overlapped” is the fastest here. “Overlapped” is 3.48 times as fast as “CPU”.");
 
@@ -305,7 +303,7 @@ test_deinterlace(void)
 
   put(bench, "memcpy", traffic / 61.3e9);
   put(bench, "split2", traffic / 60.4e9);
-  assert_says(bench, "Not at 384 MiB: no kernel is clearly faster than cudaMemcpy|");
+  assert_says(bench, "No: at 384 MiB, no kernel is clearly faster than cudaMemcpy|");
   put(bench, "split3", traffic / 66.5e9);
   assert_says(bench, "Yes: at 384 MiB, a kernel beats cudaMemcpy by 8%|");
   assert_says(bench, "reaches 66.5 GB/s. “Kernel, into 3 arrays” is 8% faster than “cudaMemcpy”");
@@ -314,10 +312,10 @@ test_deinterlace(void)
   put(bench, "memcpy", traffic / 54.4e9);
   put(bench, "split2", 0);
   put(bench, "split3", traffic / 49.7e9);
-  assert_says(bench, "Not at 384 MiB: the best kernel is 9% slower than cudaMemcpy|");
+  assert_says(bench, "No: at 384 MiB, the best kernel is 9% slower than cudaMemcpy|");
   bench_put(bench, series_named(bench->reading.experiment, "memcpy"), CS_MI, 1.2e-3);
   bench_put(bench, series_named(bench->reading.experiment, "split3"), CS_MI, 1e-3);
-  assert_says(bench, "than cudaMemcpy|A kernel wins at 1 of the 41 sizes, by 20% at most.");
+  assert_says(bench, "and not at 384 MiB|A kernel wins at 1 of the 41 sizes, by 20% at most.");
   assert_says(bench, "the memory limits them all");
   put(bench, "split2", traffic / 13.6e9);
   assert_says(bench, "“Kernel, into 2 arrays” gets only 25%");
@@ -340,7 +338,7 @@ test_waiting(void)
   put_curve(bench, "idle", 10e-6, 10e9);
   put(bench, "blocking", 5.02e-3);
   assert_says(bench, "A copy of 4 B takes 5.02 ms, because it waits for the kernel|"
-                     "Alone it takes 10.0 µs, so synchronise before you time it.|");
+                     "Alone it takes 10.0 µs: call cudaDeviceSynchronize before you time it.|");
 
   /* As where launches block: what does not help is not advised. */
   put(bench, "async-pinned", 5.01e-3);

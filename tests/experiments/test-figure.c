@@ -191,7 +191,8 @@ test_bars(void)
   assert_contains(figure->panels[0].bars[0].label, "(wrong)");
   g_assert_cmpstr(figure->panels[0].bars[0].text, ==, CS_NO_VALUE);
   g_assert_cmpfloat(figure->panels[0].bars[5].end, ==, 0.1);
-  g_assert_cmpstr(figure->panels[0].subtitle, ==, "per call · 64 × 64 · 16 × 16 threads");
+  g_assert_cmpstr(figure->panels[0].subtitle, ==,
+                  "per call · 64 × 64 products = 16 KiB · 16 × 16 threads");
   g_assert_cmpfloat(figure->panels[1].bars[1].start, ==, 0.075);
   g_assert_cmpstr(figure->panels[1].bars[1].text, ==, "25.0 ms · 25%");
 }

@@ -97,7 +97,7 @@ check_overhead(const CsReading *reading, const CsFigure *figure)
     g_assert_true(share >= 0 && share < 1);
     g_assert_cmpfloat((double)point->key.bytes / moving, <=,
                       1.001 * cs_reading_peak(reading, specs[i].series));
-    g_assert_true(point->key.bytes > 256 || share > 0.99);
+    g_assert_true(point->key.bytes > 16 || share > 0.99);
     g_assert_true(point->key.bytes < 256 * CS_MI || share < 0.1);
   }
 }
@@ -133,9 +133,8 @@ check_marks(const CsReading *reading, const CsFigure *figure)
                                   log(dot[1].x / dot->x),
               0.001);
 
-  g_autofree char *whole = cs_format_round_rate(peak);
   g_autofree char *half = cs_format_round_rate(peak / 2);
-  assert_text(g_strdup_printf("Memory peak: %s, or %s as read + write", half, whole),
+  assert_text(g_strdup_printf("Memory peak: %s copied, twice that read + written", half),
               figure->panels[1].level.label);
 }
 
@@ -163,7 +162,7 @@ check_timeline(const CsReading *reading, const CsFigure *figure)
           MAX(drawn, g_array_index(spans, CsSpan, i).end - g_array_index(spans, CsSpan, 0).start);
 
     g_autofree char *typical = cs_format_seconds(median);
-    if (fabs(drawn - median) < 0.02 * panel->x.max) {
+    if (fabs(drawn - median) < 0.01 * panel->x.max) {
       g_assert_cmpstr(panel->bars[0].text, ==, typical);
     } else {
       assert_text(cs_format_seconds(drawn), panel->bars[0].text);

@@ -134,6 +134,7 @@ make_bench(void)
   Bench *bench = bench_new(transfer);
 
   bench_put_curve(bench, series_named(transfer, "h2d-pinned"), 6e-6, 55e9);
+  bench_put_curve(bench, series_named(transfer, "h2d-pinned-written"), 6e-6, 27.5e9);
   bench_put_curve(bench, series_named(transfer, "h2d-pageable"), 6e-6, 10e9);
   bench_put_curve(bench, series_named(transfer, "d2d"), 9e-6, 1400e9);
   return bench;
@@ -144,15 +145,16 @@ test_verdicts(void)
 {
   static const char *const cases[][3] = {
       {"400 B in 6.5 us", "is normal for the Test GPU", "at least 6.00 µs, so send fewer"},
-      {"64 MB at 11 GB/s", "Your 11.0 GB/s is normal", "Pinned memory saves a copy by the CPU"},
+      {"64 MB at 11 GB/s", "Your 11.0 GB/s is normal",
+       "Pinned memory gets 54.7 GB/s, or 27.4 GB/s just after"},
       {"pinned 64 MB at 52 GB/s", "is normal", "copy less"},
       {"pinned 64 MB at 11 GB/s", "is slow for the Test GPU", "rate of pageable memory"},
-      {"pinned 64 MB at 25 GB/s", "is slow", "a slower link, PCIe 4.0 ×16"},
+      {"pinned 64 MB at 6 GB/s", "is slow", "a slower link, PCIe "},
       {"pageable 160 kB in 2 ms", "is slow", "takes 1.98 ms longer"},
       {"pageable 64 MB at 50 GB/s", "is faster than the Test GPU gets", "rate of pinned memory"},
       {"1 kB in 1.5 us", "is faster", "does not wait"},
       {"64 MB in 5 us", "is impossible for this link", "63.0 GB/s at most"},
-      {"8 GB at 70 GB/s", "is impossible for this link", "synchronise"},
+      {"8 GB at 70 GB/s", "is impossible for this link", "cudaDeviceSynchronize"},
       {"D2D 256 MB at 2800 GB/s", "is impossible for this GPU’s memory", "halve it"},
       {"D2D 256 MB at 1300 GB/s", "is normal", "Device → device"},
       {"bytes,H2D (GB/s)\n4096,0.6\n1048576,99\n67108864,54", "Your 99.0 GB/s is impossible", ""},

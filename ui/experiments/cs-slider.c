@@ -8,6 +8,8 @@
 /* In characters. It is fixed, so that the scale keeps its length while it is dragged. */
 #define FLAT_HINT_LENGTH 20
 
+#define MIN_ENTRY_LENGTH 8
+
 struct _CsSlider {
   GtkBox parent_instance;
 
@@ -223,6 +225,10 @@ cs_slider_new(const CsParam *param, const GArray *stops)
   self->stops = g_array_copy((GArray *)stops);
   gtk_label_set_text(self->label, _(param->label));
   gtk_widget_set_tooltip_text(GTK_WIDGET(self->label), _(param->help));
+
+  g_autofree char *longest = format_value(last);
+  int length = (int)MAX(strlen(longest), MIN_ENTRY_LENGTH);
+  g_object_set(self->entry, "width-chars", length, "max-width-chars", length, NULL);
 
   self->is_showing = TRUE;
   gtk_range_set_range(GTK_RANGE(self->scale), cs_octave_of(first), cs_octave_of(last));

@@ -5,6 +5,7 @@
 
 /* In lines of small text. */
 #define MARGIN 0.5
+#define SLIDE_MARGIN 0.9 /* of a figure that is a whole page, with its question */
 #define PANEL_GAP 1.0
 #define BARS_GAP 2.5 /* so that their names and figures are not read as the other panel's */
 #define MIN_WIDTH_FOR_PAIRS 42
@@ -252,7 +253,7 @@ CsLayout *
 cs_layout_new(const CsFigure *figure, PangoContext *context, double width, double height)
 {
   CsLayout *layout = make_empty(figure, context, width);
-  double margin = round(MARGIN * layout->line);
+  double margin = round((figure->question ? SLIDE_MARGIN : MARGIN) * layout->line);
   CsLabel caption = cs_label_make(context, figure->caption, CS_TEXT_MUTED, width - 2 * margin);
   CsRect page = {margin, 0, width - 2 * margin};
   Row rows[CS_MAX_PLOTS];

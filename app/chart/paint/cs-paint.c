@@ -299,8 +299,8 @@ paint_curves(const CsBrush *brush, const CsPanelLayout *at)
   /* The first series matter most, so they go on top. */
   for (guint i = at->panel->n_curves; i > 0; i--)
     paint_curve(brush, at, &at->panel->curves[i - 1]);
-  paint_overlays(brush, at, TRUE);
   paint_spot(brush, at);
+  paint_overlays(brush, at, TRUE);
   paint_arrow(brush, at);
 }
 

@@ -22,15 +22,15 @@ add_link_peak(CsBuild *build, const char *link, double bytes_per_second)
 static void
 add_memory_peak(CsBuild *build, double peak, gboolean is_traffic)
 {
-  g_autofree char *whole = cs_format_round_rate(peak);
-  g_autofree char *half = cs_format_round_rate(peak / 2);
+  double level = is_traffic ? peak : peak / 2;
+  g_autofree char *rate = cs_format_round_rate(level);
 
-  build->panel->level =
-      (CsGuide){cs_keep(build->texts,
-                        is_traffic ? g_strdup_printf(_("Memory peak: %s, read + write"), whole)
-                                   : g_strdup_printf(_("Memory peak: %s, or %s as read + write"),
-                                                     half, whole)),
-                is_traffic ? peak : peak / 2};
+  build->panel->level = (CsGuide){
+      cs_keep(build->texts,
+              g_strdup_printf(is_traffic ? _("Memory peak: %s, read + write")
+                                         : _("Memory peak: %s copied, twice that read + written"),
+                              rate)),
+      level};
 }
 
 /* The position of the largest x at which the series' payload, or its traffic, is within `bytes`. */
@@ -166,7 +166,9 @@ cs_build_guides(CsBuild *build)
     add_own_number(build, series);
 
   if (build->values->unit == CS_UNIT_RATIO)
-    build->panel->level = (CsGuide){"", 1};
+    build->panel->level = (CsGuide){
+        build->view->is_brief ? cs_series_label(build->reading, build->experiment->baseline) : "",
+        1};
   if (build->values->unit == CS_UNIT_RATIO || build->values->unit == CS_UNIT_SHARE)
     cs_axis_include(build->values, 1);
 }

@@ -9,7 +9,7 @@
 #define AXIS_MARGIN 1.02
 /* The run that is drawn is slowed by its events. It keeps its own time, unless that is within this
  * share of the axis from the median. */
-#define UNSEEN_SHARE 0.02
+#define UNSEEN_SHARE 0.01
 
 #define EMPTY_AXIS_SECONDS 5e-3
 
@@ -58,8 +58,8 @@ add_lane(CsBuild *build, const CsLaneSpec *spec, const CsPoint *point)
         (CsSpan){interval->start_seconds, interval->end_seconds, hues[interval->activity],
                  is_host ? interval->activity == CS_ACTIVITY_WAIT : count++ % 2 == 1});
   }
-  /* The sum of several would mostly show what their events cost. */
-  if (!point || (!is_host && count != 1))
+  /* The sum of several, or a very short one, would mostly show what their events cost. */
+  if (!point || (!is_host && (count != 1 || end - start < UNSEEN_SHARE * panel->x.max)))
     return;
 
   double seconds = end - start;

@@ -144,7 +144,9 @@ cs_figure_describe_origin(const CsReading *reading, const CsView *view, const ch
                                                 ? _("Medians and quartiles · %s · 1 GB = 10⁹ B")
                                                 : _("The tool’s own figures · %s · 1 GB = 10⁹ B"),
                                             describe_counting(reading));
-  g_autofree char *caption = view->is_brief ? g_strconcat(origin, " · ", _("median times"), NULL)
-                                            : g_strconcat(origin, separator, method, NULL);
+  g_autofree char *caption =
+      view->is_brief ? g_strconcat(origin, " · ",
+                                   _("medians, with the middle half of the samples shaded"), NULL)
+                     : g_strconcat(origin, separator, method, NULL);
   return cs_bind_units(caption);
 }

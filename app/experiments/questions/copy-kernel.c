@@ -147,7 +147,7 @@ const CsExperiment cs_copy_kernel_experiment = {
       .max = 256 * CS_GI, .steps_per_octave = 1, .marks = {CS_KI, CS_MI, 100 * CS_MI},
       .element_bytes = sizeof(float), .describe = cs_describe_floats, .qualify = cs_describe_size,
     },
-    [BLOCK_SIZE] = CS_BLOCK_SIZE_PARAM(N_("Threads per block of the three kernels")),
+    [BLOCK_SIZE] = CS_BLOCK_SIZE_PARAM(N_("Threads per block of the kernel")),
   },
   .series = {
     [MEMCPY] = {"memcpy", N_("cudaMemcpy"), {"copy-d2d"}, CS_HUE_GREEN, CS_COUNT_TRAFFIC},
@@ -169,8 +169,7 @@ const CsExperiment cs_copy_kernel_experiment = {
     .legend = CS_LEGEND_ABOVE,
     .cards = {{SCALAR, CS_QUANTITY_RATE}, {TUNED, CS_QUANTITY_RATE}, {MEMCPY, CS_QUANTITY_RATE}},
     .n_cards = 3,
-    .terms = N_("Each copies within the GPU. The simple kernel moves one float a thread, and the "
-                "tuned one four. The peak is the data sheet’s memory bandwidth."),
+    .terms = N_("All three copy within the GPU. Each thread of the simple kernel moves one float. In the tuned kernel it moves a float4, which is four floats. The peak is the data sheet’s memory bandwidth."),
   },
   .orders = {{N_("Simple kernel")}, {N_("Transposed grid"), .is_transposed = TRUE}},
   .x_param = BLOCK_SIZE,

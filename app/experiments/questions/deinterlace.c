@@ -30,7 +30,7 @@ describe_records(guint64 count)
   g_autofree char *number = cs_format_count(count);
   g_autofree char *size = cs_format_bytes((double)count * RECORD_BYTES);
 
-  return g_strdup_printf(ngettext("%s record = %s", "%s records = %s", count), number, size);
+  return g_strdup_printf(_("%s × 3 floats = %s"), number, size);
 }
 
 static void
@@ -154,21 +154,24 @@ answer(const CsReading *reading, guint best, CsExplanation *explanation)
   if (cs_reading_wins_at(reading, best, MEMCPY, n))
     cs_explanation_lead(explanation, _("Yes: at %s, a kernel beats cudaMemcpy by %s"), size,
                         margin);
+  else if (wins.count > 0)
+    cs_explanation_lead(explanation, _("Only at some sizes, and not at %s"), size);
   else if (gain < 1 &&
            !cs_points_tie(cs_reading_point(reading, best), cs_reading_point(reading, MEMCPY)))
-    cs_explanation_lead(explanation, _("Not at %s: the best kernel is %s slower than cudaMemcpy"),
+    cs_explanation_lead(explanation, _("No: at %s, the best kernel is %s slower than cudaMemcpy"),
                         size, margin);
   else
-    cs_explanation_lead(explanation, _("Not at %s: no kernel is clearly faster than cudaMemcpy"),
+    cs_explanation_lead(explanation, _("No: at %s, no kernel is clearly faster than cudaMemcpy"),
                         size);
 
   if (wins.count > 0 && reading->xs->len > 1)
     cs_explanation_advise(explanation, _("A kernel wins at %u of the %u sizes, by %s at most."),
                           wins.count, reading->xs->len,
                           cs_keep(t, cs_format_percent(wins.best_gain - 1)));
-  cs_explanation_advise(
-      explanation, gain < FAR_BEHIND ? _("Try another block size, or separate arrays.")
-                                     : _("If you copy the data anyway, rearrange it on the way."));
+  cs_explanation_advise(explanation,
+                        gain < FAR_BEHIND
+                            ? _("Try another block size, or separate arrays.")
+                            : _("Keep cudaMemcpy, unless you must rearrange the data anyway."));
 }
 
 static void
@@ -204,7 +207,7 @@ const CsExperiment cs_deinterlace_experiment = {
       .max = 64 * CS_GI, .steps_per_octave = 4, .marks = {64 * CS_KI, 2 * CS_MI, 64 * CS_MI},
       .element_bytes = RECORD_BYTES, .describe = describe_records,
     },
-    [BLOCK_SIZE] = CS_BLOCK_SIZE_PARAM(N_("Threads per block of the four kernels")),
+    [BLOCK_SIZE] = CS_BLOCK_SIZE_PARAM(N_("Threads per block of the kernel")),
   },
   .series = {
     [MEMCPY] = {"memcpy", N_("cudaMemcpy"), {"copy-d2d"}, CS_HUE_GREEN, CS_COUNT_TRAFFIC},
@@ -227,8 +230,7 @@ const CsExperiment cs_deinterlace_experiment = {
     .series = CS_BIT(N_SERIES) - 1,
     .controls = CS_BIT(N) | CS_BIT(BLOCK_SIZE),
     .legend = CS_LEGEND_ABOVE,
-    .terms = N_("Within the GPU, the kernels copy xyzxyz… into separate arrays, and cudaMemcpy "
-                "copies as many bytes. A tuned kernel moves four floats at a time."),
+    .terms = N_("Each kernel copies within the GPU, and deals the floats out to two or three arrays on the way. cudaMemcpy only copies. A tuned kernel moves four floats at a time."),
   },
   .baseline = MEMCPY,
   .x_param = N,

@@ -176,8 +176,7 @@ const CsExperiment cs_host_memory_experiment = {
     .cards = {{PAGEABLE, CS_QUANTITY_RATE}, {PINNED, CS_QUANTITY_RATE}, {STAGED, CS_QUANTITY_RATE}},
     .n_cards = 3,
     .terms = N_("Pageable memory is the ordinary kind, from malloc. Pinned memory comes from "
-                "cudaMallocHost, and the GPU reaches it directly. Registering pins a buffer that you "
-                "have. Staging passes pageable data through small pinned buffers, on CPU threads."),
+                "cudaMallocHost, and the GPU reaches it directly. cudaHostRegister pins a buffer that you have. Staging passes pageable data through small pinned buffers, on CPU threads. The CPU has just written what is sent, which slows pinned copies of a few MiB."),
   },
   .baseline = PAGEABLE,
   .demonstrates = CS_CAUSE_PAGEABLE,

@@ -170,9 +170,9 @@ const CsExperiment cs_loop_experiment = {
   },
   .series = {
     [COPY_INSIDE] = {"copy-inside", N_("Copy inside"), {"gather-copy-inside"}, CS_HUE_ORANGE,
-                     .plain_label = N_("GPU, copying in every round")},
+                     .plain_label = N_("GPU, a copy in each round")},
     [COPY_HOISTED] = {"copy-hoisted", N_("Copy hoisted"), {"gather-copy-hoisted"}, CS_HUE_BLUE,
-                      .plain_label = N_("GPU, copying once at the end")},
+                      .plain_label = N_("GPU, one copy at the end")},
     [OVERLAPPED] = {"overlapped", N_("Overlapped"), {"gather-overlapped"}, CS_HUE_PURPLE, CS_CPU_BOUND},
     [GRAPH] = {"graph", N_("CUDA graph"), {"gather-graph"}, CS_HUE_GREEN},
     [CPU] = {"cpu", N_("CPU"), {"gather-cpu", .timing = CS_TIMING_CPU}, CS_HUE_GREY},

@@ -1,6 +1,8 @@
 /* Why does my transfer rate depend on N? */
 #include "cs-descriptor.h"
 
+#include <math.h>
+
 enum {
   N,
   BLOCK_SIZE,
@@ -82,23 +84,23 @@ answer(const CsReading *reading, CsExplanation *explanation)
   g_autoptr(CsTexts) t = cs_texts_new();
   const CsPoint *point = cs_reading_point(reading, H2D);
   guint side = (guint)reading->values.of[N];
-  CsFit fit;
+  double share = cs_reading_overhead_share(reading, H2D, point);
 
   if (!cs_point_has_value(point))
     return;
 
   const char *rate = cs_keep(t, cs_describe_quantity(reading, H2D, CS_QUANTITY_RATE));
-  if (!cs_reading_fit(reading, H2D, &fit)) {
+  if (isnan(share)) {
     cs_explanation_lead(explanation, _("At N = %u, a copy to the device gets %s"), side, rate);
     return;
   }
 
-  double share = cs_reading_overhead_share(reading, H2D, point);
   cs_explanation_lead(explanation, _("At N = %u, %s of a copy to the device is fixed overhead"),
                       side, cs_keep(t, cs_format_percent(share)));
   cs_explanation_advise(explanation,
-                        _("The link’s speed never changes, but even the smallest copy takes %s."),
-                        cs_keep(t, cs_format_seconds(fit.least_seconds)));
+                        _("The hardware is the same for every N, but this copy also pays %s for "
+                          "starting and ending."),
+                        cs_keep(t, cs_format_seconds(share * point->seconds.median)));
   if (share >= NOTABLE_OVERHEAD)
     cs_explanation_advise(explanation, _("Send small matrices together."));
   else if (point->key.memory == CS_MEMORY_PAGEABLE)
@@ -234,8 +236,7 @@ const CsExperiment cs_matrix_add_experiment = {
     .legend = CS_LEGEND_INSIDE,
     .cards = {{H2D, CS_QUANTITY_RATE}, {D2H, CS_QUANTITY_RATE}},
     .n_cards = 2,
-    .terms = N_("Pageable memory is the ordinary kind, from malloc. Pinned memory comes from "
-                "cudaMallocHost, and the GPU reaches it directly."),
+    .terms = N_("Pageable memory is the ordinary kind, from malloc. Pinned memory comes from cudaMallocHost, and the GPU reaches it directly. The CPU copies pageable data once more, which is slower once it outgrows the CPU’s cache."),
   },
   .fitted = CS_BIT(H2D) | CS_BIT(D2H),
   .baseline = CPU,

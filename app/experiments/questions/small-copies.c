@@ -131,8 +131,7 @@ const CsExperiment cs_small_copies_experiment = {
     .cards = {{BLOCKING, CS_QUANTITY_TIME}, {PACKED, CS_QUANTITY_TIME},
               {ZERO_COPY, CS_QUANTITY_TIME}},
     .n_cards = 3,
-    .terms = N_("The pieces lie in pinned host memory, from cudaMallocHost, which a kernel can read "
-                "and write directly."),
+    .terms = N_("The pieces lie in pinned host memory, from cudaMallocHost, which a kernel can read and write directly. cudaMemcpyAsync does not wait for each copy."),
   },
   .baseline = BLOCKING,
   .demonstrates = CS_CAUSE_SMALL,

@@ -50,13 +50,14 @@ explain_cold_start(const CsReading *reading, CsExplanation *explanation)
 
   guint longest = cs_point_longest_part(cold);
   explanation->table = cs_tabulate_parts(reading, COLD_START);
-  cs_explanation_lead(explanation,
-                      _("One kernel can be timed at %s or at %s, which includes starting CUDA"),
-                      cs_keep(t, cs_describe_quantity(reading, SYNCHRONIZED, CS_QUANTITY_TIME)),
-                      cs_keep(t, cs_describe_quantity(reading, COLD_START, CS_QUANTITY_TIME)));
+  cs_explanation_lead(
+      explanation,
+      _("A launch and its wait take %s, but a timer that includes CUDA’s start shows %s"),
+      cs_keep(t, cs_describe_quantity(reading, SYNCHRONIZED, CS_QUANTITY_TIME)),
+      cs_keep(t, cs_describe_quantity(reading, COLD_START, CS_QUANTITY_TIME)));
   cs_explanation_advise(explanation,
                         _("The first CUDA call, often cudaMalloc, spends %s on starting CUDA. Time "
-                          "a second run, and wait for the GPU before you stop."),
+                          "a second run, and call cudaDeviceSynchronize before you stop."),
                         cs_keep(t, cs_format_seconds(cold->parts[CONTEXT_PART])));
   cs_explanation_add(explanation, _("The longest phase of the cold start is “%s”, with %s of it."),
                      _(reading->experiment->series[COLD_START].parts[longest].label),
@@ -99,7 +100,7 @@ const CsExperiment cs_timing_experiment = {
       .id = "n", .label = N_("N"), .help = N_("Elements of each vector in the outer product"),
       .initial = 64, .min = 1, .slider_max = 4096, .max = 65535, .steps_per_octave = 1,
       .marks = {1, 64, 512, 4096}, .saved_steps = {1, 16, 64, 256, 1024, 4096}, .is_side = TRUE,
-      .describe = describe_product, .qualify = cs_describe_square,
+      .describe = describe_product, .qualify = describe_product,
     },
     [BLOCK_SIZE] = CS_SQUARE_BLOCK_PARAM,
   },
@@ -134,8 +135,7 @@ const CsExperiment cs_timing_experiment = {
     .panels = {1},
     .series = CS_BIT(N_SERIES) - 1,
     .controls = CS_BIT(N) | CS_BIT(BLOCK_SIZE),
-    .terms = N_("The kernel multiplies each of N numbers by each of N others. CUDA events are time "
-                "stamps that the GPU takes itself."),
+    .terms = N_("The kernel multiplies each of N numbers by each of N others. The wait is cudaDeviceSynchronize. CUDA events are time stamps that the GPU takes itself. A dash spans the middle half of the samples."),
   },
   .x_param = N,
   .x_label = N_("N"),

@@ -86,7 +86,8 @@ answer(const CsReading *reading, CsExplanation *explanation)
   }
   cs_explanation_lead(explanation, _("A copy of %s takes %s, because it waits for the kernel"),
                       size, time);
-  cs_explanation_advise(explanation, _("Alone it takes %s, so synchronise before you time it."),
+  cs_explanation_advise(explanation,
+                        _("Alone it takes %s: call cudaDeviceSynchronize before you time it."),
                         cs_keep(t, describe_time(reading, IDLE)));
   if (is_judged(reading, ASYNC_PINNED) && !waits(reading, ASYNC_PINNED)) {
     explanation->best_series = ASYNC_PINNED;
@@ -194,7 +195,7 @@ const CsExperiment cs_waiting_experiment = {
     .panels = {2, 4},
     .series = CS_BIT(IDLE) | CS_BIT(BLOCKING) | CS_BIT(ASYNC_PINNED),
     .controls = CS_BIT(N) | CS_BIT(WORK),
-    .terms = N_("A kernel is launched, and a copy follows at once. Pinned memory comes from "
+    .terms = N_("A kernel is launched, and a copy follows at once. cudaMemcpyAsync returns before its copy is done. Pinned memory comes from "
                 "cudaMallocHost, and the GPU reaches it directly."),
   },
   .baseline = IDLE,
