@@ -134,7 +134,7 @@ check_marks(const CsReading *reading, const CsFigure *figure)
               0.001);
 
   g_autofree char *half = cs_format_round_rate(peak / 2);
-  assert_text(g_strdup_printf("Memory peak: %s copied, twice that read + written", half),
+  assert_text(g_strdup_printf("Memory peak: %s, or twice that on a data sheet", half),
               figure->panels[1].level.label);
 }
 

@@ -81,7 +81,7 @@ class Vectors(ExportCase):
         self.cli("run", "all", *BUILTIN, "-o", "report.pdf")
         text = self.text("report.pdf")
         self.assertRegex(text, r"so slow\?\s+At 4\sMiB, \d+% of a copy")
-        for words in ["Compute capability", "Method", "Verification", "In your code", "recorded"]:
+        for words in ["Compute capability", "Method", "Verification", "In your code", "Saved"]:
             self.assertIn(words, text)
         for experiment in experiments:
             self.assertIn(experiment["question"], text)
@@ -91,7 +91,7 @@ class Vectors(ExportCase):
         text = self.text("report.pdf", "-l", "1", "-raw")
         gpu = read_json(self.read("run.json"))["device"]
         link = f"PCIe {gpu['link_generation']}.0"
-        for words in [gpu["name"], "recorded earlier", "The speed is normal", link]:
+        for words in [gpu["name"], "saved earlier", "The speed is normal", link]:
             self.assertIn(words, text)
         for experiment in self.json("list"):
             self.assertIn(experiment["question"], text)
@@ -112,7 +112,7 @@ class Vectors(ExportCase):
         )
         self.cli("run", "all", *BUILTIN, "-o", "report.pdf", "-o", "all.csv", "-o", "all.json")
         self.assertRegex(self.text("a.pdf"), r"\d,\d+×")
-        self.assertRegex(self.text("report.pdf"), r"costs about \d+,\d+ µs")
+        self.assertRegex(self.text("report.pdf"), r"takes at least \d+,\d+ µs")
         self.assertGreater(self.pixels("a.svg").count(BLUE), 100)
         points = read_json(self.read("all.json"))["points"]
         for point, row in zip(points, read_csv(self.read("all.csv")), strict=True):

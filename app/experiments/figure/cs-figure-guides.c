@@ -28,7 +28,7 @@ add_memory_peak(CsBuild *build, double peak, gboolean is_traffic)
   build->panel->level = (CsGuide){
       cs_keep(build->texts,
               g_strdup_printf(is_traffic ? _("Memory peak: %s, read + write")
-                                         : _("Memory peak: %s copied, twice that read + written"),
+                                         : _("Memory peak: %s, or twice that on a data sheet"),
                               rate)),
       level};
 }

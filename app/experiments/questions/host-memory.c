@@ -176,7 +176,7 @@ const CsExperiment cs_host_memory_experiment = {
     .cards = {{PAGEABLE, CS_QUANTITY_RATE}, {PINNED, CS_QUANTITY_RATE}, {STAGED, CS_QUANTITY_RATE}},
     .n_cards = 3,
     .terms = N_("Pageable memory is the ordinary kind, from malloc. Pinned memory comes from "
-                "cudaMallocHost, and the GPU reaches it directly. cudaHostRegister pins a buffer that you have. Staging passes pageable data through small pinned buffers, on CPU threads. The CPU has just written what is sent, which slows pinned copies of a few MiB."),
+                "cudaMallocHost, and the GPU reaches it directly. Registered memory was pinned later, by cudaHostRegister. Staging passes pageable data through small pinned buffers. The data is written just before it is sent. The link is the PCIe slot between host and GPU, named by its generation and lanes."),
   },
   .baseline = PAGEABLE,
   .demonstrates = CS_CAUSE_PAGEABLE,

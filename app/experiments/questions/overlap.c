@@ -227,7 +227,7 @@ const CsExperiment cs_overlap_experiment = {
     .series = CS_BIT(SERIAL) | CS_BIT(PIPELINED),
     .controls = CS_BIT(N) | CS_BIT(CHUNKS),
     .terms = N_("The data goes to the device, through a kernel and back. A stream is a queue of GPU "
-                "work, and several can run at once. Every other chunk is pale, and the host’s calls are dark. Pinned memory comes from cudaMallocHost."),
+                "work, and several can run at once. Every other chunk is pale, and the host’s calls are dark. Pinned memory comes from cudaMallocHost, and the GPU reaches it directly."),
   },
   .baseline = SERIAL,
   .x_param = CHUNKS,

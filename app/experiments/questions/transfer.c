@@ -269,7 +269,7 @@ const CsExperiment cs_transfer_experiment = {
     .cards = {{H2D_PINNED, CS_QUANTITY_RATE}, {D2H_PINNED, CS_QUANTITY_RATE},
               {D2D, CS_QUANTITY_RATE}},
     .n_cards = 3,
-    .terms = N_("Pageable memory is the ordinary kind, from malloc. Pinned memory comes from cudaMallocHost, and the GPU reaches it directly. Overhead is the cost of starting and ending a copy. The link is the PCIe slot between host and GPU."),
+    .terms = N_("Pageable memory is the ordinary kind, from malloc. Pinned memory comes from cudaMallocHost, and the GPU reaches it directly. Overhead is the cost of starting and ending a copy. The link is the PCIe slot between host and GPU, named by its generation and lanes."),
   },
   .fitted = (HOST_SERIES | DEVICE_SERIES) & ~CS_BIT(H2D_WRITTEN),
   .family_series = D2D_KERNEL,

@@ -195,7 +195,7 @@ const CsExperiment cs_waiting_experiment = {
     .panels = {2, 4},
     .series = CS_BIT(IDLE) | CS_BIT(BLOCKING) | CS_BIT(ASYNC_PINNED),
     .controls = CS_BIT(N) | CS_BIT(WORK),
-    .terms = N_("A kernel is launched, and a copy follows at once. cudaMemcpyAsync returns before its copy is done. Pinned memory comes from "
+    .terms = N_("A kernel is launched, and a copy follows at once. cudaMemcpyAsync returns before its copy is done, and cudaDeviceSynchronize waits for the GPU. Pinned memory comes from "
                 "cudaMallocHost, and the GPU reaches it directly."),
   },
   .baseline = IDLE,
