@@ -78,6 +78,32 @@ cs_redact_path(const char *path, const char *folder)
   return g_strdup(in_folder ? in_folder : path);
 }
 
+/* Labels */
+
+static gboolean
+redact_part(const GMatchInfo *match, GString *label, gpointer data)
+{
+  g_autofree char *path = g_match_info_fetch_named(match, "path");
+  g_autofree char *shown = path && *path ? cs_redact_path(path, NULL) : g_strdup("…");
+
+  g_string_append(label, shown);
+  return FALSE;
+}
+
+char *
+cs_redact_label(const char *label)
+{
+  static const char pattern[] =
+      "(?<!\\w)(\"[^\"]*\"|'[^']*')|"
+      "(=|://|(?i:bearer|(token|password|secret|key)\\s*:))\\s*\\K(\"[^\"]*\"|'[^']*'|[^\\s,)]+)|"
+      "(?<![\\w.])(?<path>/[^\\s,)]+)";
+  static GRegex *regex;
+
+  if (g_once_init_enter(&regex))
+    g_once_init_leave(&regex, g_regex_new(pattern, 0, 0, NULL));
+  return g_regex_replace_eval(regex, label, -1, 0, 0, redact_part, NULL, NULL);
+}
+
 /* Source code. Each skip_ function returns the end of what begins at `p`. */
 
 static const char *

@@ -107,7 +107,13 @@ read_trace(CsImport *import, GBufferedInputStream *stream, const char *path, con
   const char *head = g_buffered_input_stream_peek_buffer(stream, &length);
   gboolean is_sqlite = g_str_equal(signature, "SQLite format 3");
   gboolean is_report = g_str_has_prefix(signature, "NVIDIA Tegra Profiler Report");
-  if (!is_sqlite && !is_report && !cs_trace_json_begins(head, length))
+  gboolean is_json = cs_trace_json_begins(head, length);
+  if (!is_sqlite && cs_trace_is_xlas(head, length, is_json)) {
+    cs_import_fail(import, _("it is a profile of JAX or TensorFlow, which CopyScope does not read. "
+                             "Run the program under “copyscope-cli record”."));
+    return TRUE;
+  }
+  if (!is_sqlite && !is_report && !is_json)
     return FALSE;
   if (!cs_trace_check_size(import->length, &import->error))
     return TRUE;

@@ -21,7 +21,8 @@ cs_finding_demonstrate(const CsFinding *finding, const CsExperiment *const *expe
                        CsValues *values)
 {
   const CsGroup *group = finding->group;
-  double bytes = group->bytes / (double)group->n_copies;
+  double count = (double)MAX(group->n_copies, 1);
+  double bytes = group->bytes / count;
   CsRow direction = {.settings = {{"direction", group->direction == CS_COPY_D2H ? "d2h" : "h2d"}}};
 
   while (*experiments && (*experiments)->demonstrates != finding->cause)
@@ -32,7 +33,8 @@ cs_finding_demonstrate(const CsFinding *finding, const CsExperiment *const *expe
   *values = cs_experiment_opening_values(*experiments);
   cs_row_read_values(&direction, *experiments, values);
   set_number(*experiments, "n", bytes, values);
-  set_number(*experiments, "count", finding->bytes_after / MAX(bytes, 1), values);
-  set_number(*experiments, "work", 1e3 * group->waiting_seconds / (double)group->n_copies, values);
+  set_number(*experiments, "count",
+             finding->remedy ? finding->remedy->bytes_after / MAX(bytes, 1) : 1, values);
+  set_number(*experiments, "work", 1e3 * group->waiting_seconds / count, values);
   return *experiments;
 }

@@ -1,6 +1,7 @@
 #include "cs-program-figure.h"
 
 #include "cs-gain.h"
+#include "cs-group-words.h"
 #include "cs-lanes.h"
 #include "cs-units.h"
 
@@ -57,7 +58,7 @@ add_findings(CsFigure *figure, const CsDiagnosis *diagnosis)
     const CsGroup *group = finding->group;
     g_autofree char *site = cs_group_describe_site(group, profile);
     g_autofree char *copies = cs_group_describe_copies(group);
-    g_autofree char *saved = cs_finding_format_saving(finding);
+    g_autofree char *saved = cs_finding_format_saving(finding, profile);
     double seconds = profile->has_calls ? group->blocked_seconds : group->gpu_seconds;
 
     panel->bars[panel->n_bars] = (CsBar){
@@ -125,7 +126,8 @@ add_arrow(CsFigure *figure, CsPanel *panel, const CsFinding *finding)
                                      [CS_CAUSE_SMALL] = N_("the arrow shows what packing gives"),
                                      [CS_CAUSE_LINK] = N_("the arrow shows full speed")};
   CsDot dot = place_group(finding->group);
-  gboolean moves = finding->seconds_after > 0;
+  const CsRemedy *remedy = finding->remedy;
+  gboolean moves = remedy && remedy->seconds_after > 0;
   const char *name =
       *finding->group->file ? finding->group->site : cs_keep(figure->texts, cs_format_bytes(dot.x));
 
@@ -134,8 +136,8 @@ add_arrow(CsFigure *figure, CsPanel *panel, const CsFinding *finding)
             : name;
   panel->arrow = (CsGuide){panel->subtitle, dot.x};
   panel->arrow_from_y = dot.y.median;
-  panel->arrow_to_x = moves ? finding->bytes_after : dot.x;
-  panel->arrow_to_y = moves ? finding->bytes_after / finding->seconds_after : dot.y.median;
+  panel->arrow_to_x = moves ? remedy->bytes_after : dot.x;
+  panel->arrow_to_y = moves ? remedy->bytes_after / remedy->seconds_after : dot.y.median;
   cs_axis_include(&panel->x, panel->arrow_to_x);
   cs_axis_include(&panel->y, panel->arrow_to_y);
 }
@@ -265,7 +267,7 @@ static const CsPart *
 first_part(const CsDiagnosis *diagnosis)
 {
   return diagnosis->findings->len > 0 ? cs_diagnosis_at(diagnosis, 0)->group->part
-                                      : diagnosis->profile->parts->pdata[0];
+                                      : diagnosis->profile->breakdown.part;
 }
 
 /* Its axis begins at 0 however far in it is zoomed, so that three digits tell its ticks apart. */

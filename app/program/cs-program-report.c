@@ -2,6 +2,7 @@
 
 #include "cs-csv.h"
 #include "cs-gain.h"
+#include "cs-group-words.h"
 #include "cs-json.h"
 #include "cs-program-figure.h"
 #include "cs-units.h"
@@ -33,22 +34,22 @@ add_time(CsTable *table, gboolean is_known, double seconds)
 }
 
 static CsTable *
-tabulate(const CsDiagnosis *diagnosis)
+tabulate(const CsDiagnosis *diagnosis, const GPtrArray *findings)
 {
   CsTable *table = cs_table_new_headed(3, _("Where"), _("What"), _("Cause"), _("GPU time"),
                                        _("Blocked"), _("Waiting"), _("Saves"), NULL);
 
-  for (guint i = 0; i < MIN(diagnosis->findings->len, MAX_ROWS); i++) {
-    const CsFinding *finding = cs_diagnosis_at(diagnosis, i);
+  for (guint i = 0; i < findings->len; i++) {
+    const CsFinding *finding = findings->pdata[i];
     const CsGroup *group = finding->group;
 
     cs_table_take(table, cs_group_describe_site(group, diagnosis->profile));
     cs_table_take(table, cs_group_describe_copies(group));
-    cs_table_add(table, cs_cause_ids[finding->cause]);
+    cs_table_add(table, cs_causes[finding->cause]->id);
     add_time(table, TRUE, group->gpu_seconds);
     add_time(table, group->has_calls, group->blocked_seconds);
     add_time(table, group->has_calls, group->waiting_seconds);
-    cs_table_take(table, cs_finding_format_saving(finding));
+    cs_table_take(table, cs_finding_format_saving(finding, diagnosis->profile));
   }
   return table;
 }
@@ -72,17 +73,18 @@ add_finding(CsDocument *document, const CsDiagnosis *diagnosis, const CsFinding 
   if (advice.remedy)
     /* Translators: a remedy, as a sentence after another. */
     g_string_append_printf(text, _(" %s."), _(advice.remedy));
-  if (finding->seconds > 0) {
-    g_string_append_c(text, ' ');
-    g_string_append_printf(
-        text, _("The saving is about %s a copy, and %s in all (%s of the run)."),
-        cs_keep(t, cs_format_seconds(finding->seconds / (double)group->n_copies)),
-        cs_keep(t, cs_format_seconds(finding->seconds)),
-        cs_keep(t, cs_format_percent(finding->seconds / diagnosis->profile->seconds)));
-  }
+  if (finding->seconds > 0)
+    cs_say(text,
+           cs_group_repeats(group, diagnosis->profile)
+               ? _("That saves %s, which is %s of the step.")
+               : _("That saves %s, which is %s of the run."),
+           cs_keep(t, cs_finding_format_saving(finding, diagnosis->profile)),
+           cs_keep(t, cs_format_percent(finding->share)));
   if (more)
     g_string_append_printf(text, " %s", more);
   cs_document_add(document, CS_BLOCK_PARAGRAPH, text->str);
+  if (finding->share == 0)
+    return;
   if (advice.code)
     cs_document_take(document, CS_BLOCK_CODE,
                      cs_remedy_code_write(advice.code, diagnosis->profile->library));
@@ -94,19 +96,23 @@ add_diagnosis(CsDocument *document, const CsDiagnosis *diagnosis)
 {
   const CsProfile *profile = diagnosis->profile;
   g_autoptr(CsTexts) t = cs_texts_new();
+  g_autoptr(GPtrArray) shown = g_ptr_array_new();
   guint count = diagnosis->findings->len;
 
+  for (guint i = 0; i < count && shown->len < MAX_ROWS; i++)
+    if (i == 0 || cs_finding_matters(cs_diagnosis_at(diagnosis, i), profile))
+      g_ptr_array_add(shown, (gpointer)cs_diagnosis_at(diagnosis, i));
   cs_document_add(document, CS_BLOCK_HEADING, profile->name);
   cs_document_add(document, CS_BLOCK_LEAD, diagnosis->headline);
+  cs_document_add(document, CS_BLOCK_PARAGRAPH, diagnosis->breakdown);
   if (count > 0)
-    cs_document_take_table(document, CS_BLOCK_TABLE, tabulate(diagnosis));
-  if (count > MAX_ROWS)
+    cs_document_take_table(document, CS_BLOCK_TABLE, tabulate(diagnosis, shown));
+  if (count > shown->len)
     cs_document_take(document, CS_BLOCK_PARAGRAPH,
                      g_strdup_printf(_("Smaller findings, which the CSV lists: %s."),
-                                     cs_keep(t, cs_format_count(count - MAX_ROWS))));
-  for (guint i = 0; i < MIN(count, MAX_REMEDIES); i++)
-    if (i == 0 || cs_diagnosis_at(diagnosis, i)->cause != CS_CAUSE_NONE)
-      add_finding(document, diagnosis, cs_diagnosis_at(diagnosis, i));
+                                     cs_keep(t, cs_format_count(count - shown->len))));
+  for (guint i = 0; i < MIN(shown->len, MAX_REMEDIES); i++)
+    add_finding(document, diagnosis, shown->pdata[i]);
   cs_document_add_all(document, CS_BLOCK_PARAGRAPH, profile->notes);
   if (count > 0)
     cs_document_add(document, CS_BLOCK_PARAGRAPH, diagnosis->basis);
@@ -154,6 +160,8 @@ series_id(const CsGroup *group, const CsCostModel *costs)
   const CsExperiment *copies = costs->reading.experiment;
   CsRole role = cs_role_of_copy(group->direction, group->memory);
 
+  if (group->direction == CS_COPY_NONE)
+    return "";
   if (role == CS_ROLE_NONE)
     return group->direction == CS_COPY_H2D ? "h2d" : "d2h";
   return copies->series[cs_experiment_find_role(copies, role)].id;
@@ -174,12 +182,15 @@ make_finding(const CsDiagnosis *diagnosis, const CsFinding *finding)
   set_real(object, "gpu_seconds", TRUE, group->gpu_seconds);
   set_real(object, "blocked_seconds", group->has_calls, group->blocked_seconds);
   set_real(object, "waiting_seconds", group->has_calls, group->waiting_seconds);
-  json_object_set_string_member(object, "cause", cs_cause_ids[finding->cause]);
+  json_object_set_string_member(object, "cause", cs_causes[finding->cause]->id);
   json_object_set_string_member(object, "remedy", remedy);
   set_real(object, "saving_seconds", TRUE, finding->seconds);
   cs_json_set_whole(object, "process", group->part->process > 0, group->part->process);
   cs_json_set_whole(object, "device_index", TRUE, group->part->device);
   json_object_set_string_member(object, "trace", diagnosis->profile->name);
+  set_real(object, "step_saving_seconds", TRUE, finding->step_seconds);
+  json_object_set_boolean_member(object, "is_upper_bound",
+                                 finding->remedy && finding->remedy->is_upper_bound);
   return object;
 }
 
@@ -222,6 +233,10 @@ make_trace(const CsDiagnosis *diagnosis)
   json_object_set_string_member(object, "headline", diagnosis->headline);
   json_object_set_string_member(object, "library", cs_library_ids[profile->library]);
   set_real(object, "seconds", TRUE, profile->seconds);
+  cs_json_set_whole(object, "steps", TRUE, profile->steps->count);
+  set_real(object, "step_seconds", TRUE, profile->steps->seconds);
+  set_real(object, "predicted_step_seconds", TRUE, diagnosis->predicted_step_seconds);
+  set_real(object, "gpu_idle_share", TRUE, profile->breakdown.idle_share);
   set_real(object, "gpu_seconds", TRUE, profile->gpu_seconds);
   set_real(object, "blocked_seconds", profile->has_calls, profile->blocked_seconds);
   json_object_set_string_member(object, "prices", diagnosis->basis);
@@ -247,6 +262,8 @@ write_json(gconstpointer subject)
   if (gain) {
     set_real(object, "promised_seconds", TRUE, gain->promised_seconds);
     set_real(object, "gained_seconds", TRUE, gain->gained_seconds);
+    set_real(object, "promised_step_seconds", TRUE, gain->promised_step_seconds);
+    set_real(object, "gained_step_seconds", TRUE, gain->gained_step_seconds);
   }
   return cs_json_print(json_node_init_object(json_node_alloc(), object));
 }

@@ -1,23 +1,12 @@
 #include "cs-program-view.h"
 
-#define SHOWN_ROUNDS 4
+#define SHOWN_STEPS 4
 
 double
 cs_program_view_seconds(const CsProgramView *shown)
 {
   return MAX(shown->diagnosis->profile->seconds,
              shown->before ? shown->before->profile->seconds : 0);
-}
-
-/* A round is one copy, or one burst. Gives the index at which the next begins. */
-static guint
-skip_round(const CsGroup *group, guint index)
-{
-  guint32 burst = cs_group_copy(group, index++)->burst;
-
-  while (burst && index < group->indices->len && cs_group_copy(group, index)->burst == burst)
-    index++;
-  return index;
 }
 
 void
@@ -27,19 +16,13 @@ cs_program_view_frame(CsProgramView *shown)
   if (shown->before || shown->chosen >= shown->diagnosis->findings->len)
     return;
 
+  const CsProfile *profile = shown->diagnosis->profile;
   const CsGroup *group = cs_diagnosis_at(shown->diagnosis, shown->chosen)->group;
-  guint count = group->indices->len;
-  guint first = skip_round(group, count / 2);
-  guint last = first;
-
-  for (guint round = 0; round < SHOWN_ROUNDS && last < count; round++)
-    last = skip_round(group, last);
-  /* Few rounds are clear in the whole. */
-  if (last + (last - first) >= count)
+  double length = SHOWN_STEPS * profile->steps->seconds;
+  double start = cs_group_copy(group, group->indices->len / 2)->called - length / (8 * SHOWN_STEPS);
+  /* Few steps are clear in the whole. */
+  if (group->phase != CS_PHASE_LOOP || 2 * length >= profile->seconds)
     return;
-
-  double start = cs_group_copy(group, first)->called;
-  double length = cs_group_copy(group, last)->called - start;
-  shown->from_seconds = MAX(start - length / (8 * SHOWN_ROUNDS), 0);
+  shown->from_seconds = CLAMP(start, 0, profile->seconds - length);
   shown->until_seconds = shown->from_seconds + length;
 }

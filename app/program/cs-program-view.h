@@ -14,5 +14,5 @@ typedef struct {
 /* Of the whole timeline. */
 double cs_program_view_seconds(const CsProgramView *shown);
 
-/* Shows a few rounds of the chosen finding, where the whole would be a blur of many. */
+/* Shows a few steps of the chosen finding, where the whole would be a blur of many. */
 void cs_program_view_frame(CsProgramView *shown);

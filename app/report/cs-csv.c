@@ -61,6 +61,8 @@ add_value(JsonObject *object, const char *name, JsonNode *node, gpointer csv)
     g_string_append_printf(csv, "%" G_GINT64_FORMAT ",", json_node_get_int(node));
   else if (json_node_get_value_type(node) == G_TYPE_DOUBLE)
     cs_csv_add_real(csv, json_node_get_double(node));
+  else if (json_node_get_value_type(node) == G_TYPE_BOOLEAN)
+    cs_csv_add_text(csv, json_node_get_boolean(node) ? "true" : "false");
   else
     cs_csv_add_text(csv, JSON_NODE_HOLDS_NULL(node) ? NULL : json_node_get_string(node));
 }

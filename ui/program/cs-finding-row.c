@@ -1,6 +1,9 @@
 #include "cs-finding-row.h"
 
+#include "cs-demonstration.h"
 #include "cs-dialogs.h"
+#include "cs-experiments.h"
+#include "cs-group-words.h"
 #include "cs-program-figure.h"
 #include "cs-units.h"
 #include "cs-widgets.h"
@@ -110,15 +113,18 @@ add_advice(GtkWidget *column, const CsDiagnosis *diagnosis, const CsFinding *fin
             advice.remedy ? "body" : "dim-label");
   if (more)
     add_label(column, "more", more, "caption");
+  if (advice.caution && !advice.code && finding->share > 0)
+    add_label(column, "caution", _(advice.caution), "caption");
 }
 
 static void
-add_saving(GtkWidget *column, const CsFinding *finding, guint index)
+add_saving(GtkWidget *column, const CsProfile *profile, const CsFinding *finding, guint index)
 {
-  g_autofree char *saved = cs_finding_format_saving(finding);
+  g_autofree char *saved = cs_finding_format_saving(finding, profile);
 
   gtk_label_set_xalign(add_label(column, "saving", saved, "saving"), 1);
-  if (finding->cause == CS_CAUSE_NONE)
+  if (finding->cause != CS_CAUSE_LINK &&
+      !cs_finding_demonstrate(finding, cs_experiments, &(CsValues){0}))
     return;
 
   const char *label = finding->cause == CS_CAUSE_LINK ? _("Check Link") : _("Show Why");
@@ -191,7 +197,7 @@ cs_finding_row_new(const CsDiagnosis *diagnosis, guint index)
   add_label(columns[WHAT], "copies", copies, "body");
   add_time(columns[WHAT], diagnosis, group);
   add_advice(columns[WHY], diagnosis, finding);
-  add_saving(columns[SAVES], finding, index);
+  add_saving(columns[SAVES], diagnosis->profile, finding, index);
   add_code(columns[SAVES], diagnosis->profile, finding);
   cs_set_accessible_label(row, site);
   return row;

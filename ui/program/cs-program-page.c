@@ -42,12 +42,6 @@ struct _CsProgramPage {
 G_DEFINE_FINAL_TYPE(CsProgramPage, cs_program_page, GTK_TYPE_BOX)
 
 static void
-add_sentence(GString *text, const char *sentence)
-{
-  g_string_append_printf(text, "%s%s", text->len ? " " : "", sentence);
-}
-
-static void
 add_fates(GString *text, const CsTable *findings)
 {
   for (guint row = 1; row < cs_table_count_rows(findings); row++) {
@@ -56,7 +50,7 @@ add_fates(GString *text, const CsTable *findings)
         g_strdup_printf(_("%s (%s): %s."), cs_table_get(findings, row, 0),
                         cs_table_get(findings, row, 1), cs_table_get(findings, row, 2));
 
-    add_sentence(text, fate);
+    cs_say(text, "%s", fate);
   }
   g_string_append(text, text->len ? "\n" : "");
 }
@@ -76,13 +70,16 @@ show_answer(CsProgramPage *self, const CsProgramView *shown)
   g_string_append_printf(text, is_live ? _("Recording “%s”…") : _("From “%s”."),
                          diagnosis->profile->name);
   if (gain)
-    add_sentence(text, diagnosis->headline);
-  add_sentence(text, cs_program_awaits_costs(self->program) && !is_live ? _("Measuring the curves…")
-                                                                        : diagnosis->basis);
+    cs_say(text, "%s", diagnosis->headline);
+  else
+    cs_say(text, "%s", diagnosis->breakdown);
+  cs_say(text, "%s",
+         cs_program_awaits_costs(self->program) && !is_live ? _("Measuring the curves…")
+                                                            : diagnosis->basis);
   for (guint i = 0; i < notes->len; i++)
-    add_sentence(text, notes->pdata[i]);
+    cs_say(text, "%s", (const char *)notes->pdata[i]);
   if (diagnosis->findings->len > MAX_ROWS)
-    add_sentence(text, _("The list has the largest findings, and the CSV has all."));
+    cs_say(text, "%s", _("The list has the largest findings, and the CSV has all."));
   cs_show_prose(self->headline, gain ? gain->headline : diagnosis->headline);
   gtk_label_set_text(self->summary, text->str);
 }

@@ -21,6 +21,7 @@ typedef enum {
   DESTINATION,
   NAME,
   DEVICE,
+  STREAM,
   N_COLUMNS,
 } Column;
 
@@ -37,6 +38,7 @@ static const struct {
     {"DstMemKd", "^dst *mem *kd$"},
     {"Name", "^name$"},
     {"Device", "^device$"},
+    {"Strm", "^strm$"},
 };
 
 typedef struct {
@@ -235,6 +237,11 @@ add_event(Reader *reader, CsWork work)
   work.end = work.start + read_seconds(reader, DURATION);
   guint gpu = find_gpu(reader);
   work.device = (guint8)g_array_index(reader->gpus, Gpu, gpu).index;
+  work.stream = (guint32)g_ascii_strtoull(cell(reader, STREAM), NULL, 10);
+  if (work.direction == CS_COPY_NONE)
+    work.name = cs_trace_intern(reader->trace, cell(reader, NAME), -1);
+  else if (strstr(cell(reader, NAME), "Unified"))
+    work.direction = CS_COPY_MIGRATION;
   cs_trace_recognise(reader->trace, cell(reader, NAME));
   cs_trace_add_work(reader->trace, &work);
 }

@@ -14,6 +14,10 @@
 #define FLAT_BELOW_BYTES 4096
 #define STRAIGHT_ABOVE_BYTES (4 << 20)
 
+/* Without a curve: a copy's overhead, and the share of PCIe's line rate that its packets leave. */
+#define LATENCY_SECONDS 10e-6
+#define PAYLOAD_SHARE 0.8
+
 CsRole
 cs_role_of_copy(CsDirection direction, CsHostMemory memory)
 {
@@ -23,7 +27,7 @@ cs_role_of_copy(CsDirection direction, CsHostMemory memory)
       [CS_COPY_D2D] = {CS_ROLE_D2D, CS_ROLE_D2D, CS_ROLE_D2D},
   };
 
-  return roles[direction][memory];
+  return direction < CS_COPY_OTHER ? roles[direction][memory] : CS_ROLE_NONE;
 }
 
 static void
@@ -62,7 +66,8 @@ cs_cost_model_plan(const CsExperiment *const *experiments, const CsProfile *prof
   for (guint64 bytes = 4; bytes <= USUAL_BYTES; bytes *= 4)
     cs_numbers_insert(sizes, bytes);
   for (guint i = 0; profile && i < profile->groups->len; i++)
-    g_ptr_array_add(groups, &g_array_index(profile->groups, CsGroup, i));
+    if (g_array_index(profile->groups, CsGroup, i).n_copies > 0)
+      g_ptr_array_add(groups, &g_array_index(profile->groups, CsGroup, i));
   g_ptr_array_sort(groups, compare_own_times);
   for (guint i = 0; i < MIN(groups->len, MAX_OWN_SIZES); i++) {
     const CsGroup *group = groups->pdata[i];
@@ -176,10 +181,58 @@ cs_cost_model_seconds(const CsCostModel *costs, CsRole role, double bytes)
   return cs_fit_interpolate(points, count, bytes);
 }
 
-CsRole
-cs_cost_model_pinned_role(const CsCostModel *costs, CsDirection direction)
+gboolean
+cs_cost_model_is_own(const CsCostModel *costs, const CsPart *part)
+{
+  return costs->reading.provenance && *part->device_name &&
+         g_str_equal(part->device_name, costs->provenance.device.name);
+}
+
+/* A program has usually just written what it sends, which is slower, but a released run has no
+ * curve for that. */
+static CsRole
+find_pinned_role(const CsCostModel *costs, CsDirection direction)
 {
   if (direction == CS_COPY_H2D && costs->curves[CS_ROLE_H2D_PINNED_WRITTEN]->len > 0)
     return CS_ROLE_H2D_PINNED_WRITTEN;
   return cs_role_of_copy(direction, CS_MEMORY_PINNED);
+}
+
+double
+cs_cost_model_usual_seconds(const CsCostModel *costs, const CsGroup *group, double bytes)
+{
+  double link = group->direction == CS_COPY_D2D ? 0 : group->part->link_bytes_per_second;
+  double curve =
+      cs_cost_model_is_own(costs, group->part)
+          ? cs_cost_model_seconds(costs, find_pinned_role(costs, group->direction), bytes)
+          : NAN;
+
+  if (link == 0)
+    return curve;
+  return isnan(curve) ? LATENCY_SECONDS + bytes / (PAYLOAD_SHARE * link) : MAX(curve, bytes / link);
+}
+
+double
+cs_cost_model_pinned_seconds(const CsCostModel *costs, const CsGroup *group, double bytes)
+{
+  double best = group->part->best_bytes_per_second[group->direction];
+
+  return fmax(cs_cost_model_usual_seconds(costs, group, bytes), best > 0 ? bytes / best : NAN);
+}
+
+double
+cs_cost_model_find_slowdown(const CsCostModel *costs, const CsGroup *group)
+{
+  double count = (double)group->n_copies;
+
+  return group->gpu_seconds / count /
+         cs_cost_model_usual_seconds(costs, group, group->bytes / count);
+}
+
+gboolean
+cs_cost_model_blames_link(const CsCostModel *costs, const CsGroup *group)
+{
+  return group->memory == CS_MEMORY_PINNED &&
+         group->bytes / (double)group->n_copies >= CS_LINK_BYTES &&
+         cs_cost_model_find_slowdown(costs, group) > CS_LINK_SLOWDOWN;
 }

@@ -1,234 +1,294 @@
-/* Each remedy lets the host get ahead by some time. That ends the program sooner only as far as
- * the GPU would otherwise have been idle before the host next stops for it. */
 #include "cs-finding.h"
 
+#include "cs-sorted.h"
+
+#include <glib/gi18n.h>
 #include <math.h>
 
-/* Smaller copies gain nothing from pinning, and larger ones show the link's speed. */
-#define PINNING_BYTES (64 << 10)
-#define LINK_BYTES (1 << 20)
-#define LINK_SLOWDOWN 1.5
+/* So many remedies get a schedule of their own, so that many sites take no longer than few. */
+#define MAX_TRIED_ALONE 32
 
-/* Beyond this and twice its time on the GPU, a call did something else, such as loading. */
-#define STAGING_SECONDS 1e-3
+/* Against an estimate, a bound counts for this much. */
+#define BOUND_WEIGHT 0.5
 
-typedef struct {
-  const GArray *busy; /* the GPU's work that the remedy leaves as it is */
-  double start;       /* of the range in hand */
-  double end;
-  double lead_seconds;
-  double saved_seconds;
-} Ledger;
+/* Remedies */
 
-static double
-settle(Ledger *ledger)
+static void
+free_remedy(gpointer data)
 {
-  double idle = ledger->end - ledger->start -
-                cs_time_ranges_measure(ledger->busy, ledger->start, ledger->end);
+  CsRemedy *remedy = data;
 
-  ledger->saved_seconds += fmax(fmin(ledger->lead_seconds, idle), 0);
-  ledger->lead_seconds = 0;
-  return ledger->saved_seconds;
+  g_ptr_array_unref(remedy->groups);
+  g_array_unref(remedy->edit);
+  g_free(remedy);
 }
 
-/* Ranges that meet are settled together, so that no idle time is spent twice. */
-static void
-credit(Ledger *ledger, double start, double end, double lead_seconds)
+static const CsGroup *
+first_group(const CsRemedy *remedy)
 {
-  if (start > ledger->end) {
-    settle(ledger);
-    ledger->start = start;
-  }
-  ledger->end = fmax(ledger->end, end);
-  ledger->lead_seconds += lead_seconds;
+  return remedy->groups->pdata[0];
 }
 
 static void
-credit_own_time(Ledger *ledger, const CsCopy *copy, double lead_seconds)
+propose(GPtrArray *remedies, CsCause cause, CsEvidence evidence)
 {
-  credit(ledger, copy->blocks ? copy->called + copy->waiting_seconds : copy->start,
-         fmax(copy->end, copy->next_wait), lead_seconds);
+  const GArray *groups = evidence.profile->groups;
+  g_autofree CsRemedy **by_twins = g_new0(CsRemedy *, groups->len + 1);
+
+  for (guint i = 0; i < groups->len; i++) {
+    CsGroup *group = &g_array_index(groups, CsGroup, i);
+    CsRemedy **remedy = &by_twins[cs_causes[cause]->spans_sites ? 0 : group->twins];
+    /* Without the host's calls, nothing shows whether it could keep up. */
+    CsRemedy empty = {cause, .is_upper_bound = !evidence.profile->has_calls,
+                      .bytes_after = group->bytes / (double)MAX(group->n_copies, 1),
+                      .seconds_after = NAN};
+
+    if (!*remedy) {
+      *remedy = g_memdup2(&empty, sizeof empty);
+      (*remedy)->groups = g_ptr_array_new();
+      (*remedy)->edit = cs_edit_new();
+    }
+    if (cs_causes[cause]->edit(*remedy, group, evidence))
+      g_ptr_array_add((*remedy)->groups, group);
+    if ((*remedy)->groups->len == 0)
+      g_clear_pointer(remedy, free_remedy);
+  }
+  for (guint i = 0; i < groups->len; i++)
+    if (by_twins[i])
+      g_ptr_array_add(remedies, by_twins[i]);
 }
 
-static CsFinding
-begin(const CsGroup *group, CsCause cause)
+/* A step's saving counts only as far as the whole ends sooner: another process may be as slow as
+ * before. A median is at most twice the mean. */
+void
+cs_remedy_try(CsRemedy *remedy, const CsProfile *profile)
 {
-  return (CsFinding){group, cause, .bytes_after = group->bytes / (double)group->n_copies,
-                     .seconds_after = NAN};
+  const CsSteps *steps = profile->steps;
+  g_autofree double *times = g_new(double, profile->graph->vertices->len);
+  double end = cs_graph_schedule(profile->graph, remedy->edit, times);
+
+  remedy->seconds = CLAMP(profile->seconds - end - remedy->cost_seconds, 0, profile->seconds);
+  remedy->step_seconds = MIN(cs_steps_find_saving(steps, profile->graph, times),
+                             (steps->has_loop ? 2 : 1) * remedy->seconds / steps->count);
+  remedy->share = !remedy->groups || first_group(remedy)->phase == CS_PHASE_LOOP
+                      ? remedy->step_seconds / steps->seconds
+                      : remedy->seconds / profile->seconds;
 }
 
-/* What has no curve has been taken to cost nothing. */
-static CsFinding
-finish(CsFinding finding, Ledger *ledger, gboolean is_predicted)
+static gboolean
+is_enough(const CsRemedy *remedy)
 {
-  finding.most_seconds = settle(ledger);
-  finding.seconds = is_predicted ? finding.most_seconds : NAN;
-  return finding;
+  return remedy->share >= MAX(cs_causes[remedy->cause]->least_share, CS_LEAST_SHARE);
 }
 
-/* A destination is taken to be new where its copies' time is nearer that curve than the usual. */
-static double
-predict_reuse(const CsGroup *group, const CsCostModel *costs, const CsFinding *pinning)
+static void
+scale_saving(CsRemedy *remedy, const CsRemedy *whole, double factor)
 {
-  double own = group->own_seconds / (double)group->n_copies;
-  double fresh = cs_cost_model_seconds(costs, CS_ROLE_NEW_DESTINATION, pinning->bytes_after);
-  double reused = cs_cost_model_seconds(costs, CS_ROLE_D2H_PAGEABLE, pinning->bytes_after);
-
-  if (group->direction != CS_COPY_D2H || !(own * own > fresh * reused && own > reused) ||
-      !(reused > pinning->seconds_after))
-    return 0;
-  return pinning->most_seconds * (own - reused) / (own - pinning->seconds_after);
+  remedy->seconds = factor * whole->seconds;
+  remedy->step_seconds = factor * whole->step_seconds;
+  remedy->share = factor * whole->share;
 }
 
-static CsFinding
-predict_pinning(const CsGroup *group, const CsCostModel *costs)
+/* Slight remedies of one cause share what they save together, by what each takes out. */
+static void
+try_together(const GPtrArray *remedies, const CsProfile *profile)
 {
-  CsRole pinned = cs_cost_model_pinned_role(costs, group->direction);
-  CsFinding finding = begin(group, CS_CAUSE_PAGEABLE);
-  Ledger ledger = {group->part->kernels};
-  gboolean is_predicted = TRUE;
+  g_autoptr(CsEdit) edit = cs_edit_new();
+  CsRemedy all = *(const CsRemedy *)remedies->pdata[0];
+  double removed = 0;
 
-  for (guint i = 0; group->memory == CS_MEMORY_PAGEABLE && i < group->indices->len; i++) {
-    const CsCopy *copy = cs_group_copy(group, i);
-    double most =
-        fmax(2 * (copy->end - copy->start) + STAGING_SECONDS,
-             group->direction == CS_COPY_D2H
-                 ? cs_cost_model_seconds(costs, CS_ROLE_NEW_DESTINATION, (double)copy->bytes)
-                 : 0);
-    double own = fmin(cs_copy_own_seconds(copy), most);
-    double after = cs_cost_model_seconds(costs, pinned, (double)copy->bytes);
+  all.edit = edit;
+  all.cost_seconds = 0;
+  for (guint i = 0; i < remedies->len; i++) {
+    const CsRemedy *remedy = remedies->pdata[i];
 
-    if (copy->bytes < PINNING_BYTES)
+    cs_edit_join(edit, remedy->edit);
+    all.cost_seconds += remedy->cost_seconds;
+    removed += remedy->seconds;
+  }
+  cs_remedy_try(&all, profile);
+  for (guint i = 0; i < remedies->len; i++) {
+    CsRemedy *remedy = remedies->pdata[i];
+
+    scale_saving(remedy, &all, remedy->seconds / removed);
+    remedy->is_advisable = is_enough(&all);
+  }
+}
+
+static int
+compare_remedies(gconstpointer first, gconstpointer second)
+{
+  const CsRemedy *a = *(const CsRemedy *const *)first;
+  const CsRemedy *b = *(const CsRemedy *const *)second;
+
+  return CS_COMPARE(b->share * (b->is_upper_bound ? BOUND_WEIGHT : 1),
+                    a->share * (a->is_upper_bound ? BOUND_WEIGHT : 1));
+}
+
+GPtrArray *
+cs_remedies_try(CsEvidence evidence)
+{
+  GPtrArray *remedies = g_ptr_array_new_with_free_func(free_remedy);
+  GPtrArray *slight[CS_N_CAUSES * 2] = {NULL};
+
+  for (CsCause cause = 0; cause < CS_N_CAUSES; cause++)
+    if (cs_causes[cause]->edit)
+      propose(remedies, cause, evidence);
+  /* Until it is tried, a remedy's saving is all the time that it takes out. */
+  for (guint i = 0; i < remedies->len; i++) {
+    CsRemedy *remedy = remedies->pdata[i];
+
+    remedy->seconds =
+        MAX(cs_edit_measure(remedy->edit, evidence.profile->graph) - remedy->cost_seconds, 0);
+    remedy->share = cs_group_share(first_group(remedy), evidence.profile, remedy->seconds);
+  }
+  g_ptr_array_sort(remedies, compare_remedies);
+  for (guint i = 0; i < remedies->len; i++) {
+    CsRemedy *remedy = remedies->pdata[i];
+    GPtrArray **alike = &slight[2 * remedy->cause + (first_group(remedy)->phase == CS_PHASE_LOOP)];
+
+    if (i < MAX_TRIED_ALONE && remedy->share >= CS_LEAST_SHARE) {
+      cs_remedy_try(remedy, evidence.profile);
+      remedy->is_advisable = is_enough(remedy);
+    } else if (remedy->seconds > 0) {
+      *alike = *alike ? *alike : g_ptr_array_new();
+      g_ptr_array_add(*alike, remedy);
+    }
+  }
+  for (gsize i = 0; i < G_N_ELEMENTS(slight); i++) {
+    g_autoptr(GPtrArray) alike = slight[i];
+
+    if (alike)
+      try_together(alike, evidence.profile);
+  }
+  g_ptr_array_sort(remedies, compare_remedies);
+  return remedies;
+}
+
+/* Findings */
+
+static CsFinding *
+find(GArray *findings, const CsProfile *profile, const CsGroup *group)
+{
+  return &g_array_index(findings, CsFinding, group - (const CsGroup *)profile->groups->data);
+}
+
+/* It goes to those of its sites that have no better one. The slowest of them has the saving. */
+static void
+assign(GArray *findings, const CsRemedy *remedy, const CsProfile *profile)
+{
+  CsFinding *first = NULL;
+
+  for (guint i = 0; i < remedy->groups->len; i++) {
+    CsFinding *finding = find(findings, profile, remedy->groups->pdata[i]);
+
+    if (finding->remedy) {
+      finding->second = finding->second ? finding->second : remedy;
       continue;
-    is_predicted &= !isnan(after);
-    credit_own_time(&ledger, copy, own - fmax(after, 0));
+    }
+    finding->cause = remedy->cause;
+    finding->remedy = remedy;
+    first = first && first->group->own_seconds >= finding->group->own_seconds ? first : finding;
   }
-  finding.seconds_after = cs_cost_model_seconds(costs, pinned, finding.bytes_after);
-  finding = finish(finding, &ledger, is_predicted);
-  finding.reuse_seconds = predict_reuse(group, costs, &finding);
-  return finding;
-}
-
-/* A profiler slows small calls, so one counts for no more than it takes without. The library's
- * work around it goes too: the time to the next, up to as much again, unless a kernel is in it. */
-static double
-cost_in_burst(const CsGroup *group, const CsCopy *copy, const CsCopy *next, double unprofiled)
-{
-  double own = fmin(cs_copy_own_seconds(copy), unprofiled);
-
-  if (!next || !copy->has_call ||
-      cs_time_ranges_measure(group->part->kernels, copy->end, next->start) > 0)
-    return own;
-  return own + CLAMP(next->called - copy->returned - next->overhead_seconds, 0, own);
+  if (first)
+    *first = (CsFinding){first->group,
+                         remedy->cause,
+                         remedy,
+                         .seconds = remedy->has_no_figure ? NAN : remedy->seconds,
+                         .step_seconds = remedy->has_no_figure ? NAN : remedy->step_seconds,
+                         .share = remedy->share};
 }
 
 static CsFinding
-predict_packing(const CsGroup *group, const CsCostModel *costs)
+explain(const CsGroup *group, CsEvidence evidence)
 {
-  CsRole role = cs_role_of_copy(group->direction, group->memory);
-  CsFinding finding = begin(group, CS_CAUSE_SMALL);
-  Ledger ledger = {group->part->kernels};
-  gboolean is_predicted = TRUE;
-  double burst_bytes = 0;
-  double all_bytes = 0;
-  guint n_bursts = 0;
+  const CsProfile *profile = evidence.profile;
+  double least = CS_SHOWN_SHARE / cs_group_share(group, profile, 1);
+  double most = MAX(group->blocked_seconds / 2, least);
+  CsFinding none = {group, CS_CAUSE_NONE};
+  CsFinding unknown = {group, CS_CAUSE_UNKNOWN, .seconds = NAN, .step_seconds = NAN};
 
-  for (guint i = 0; i < group->indices->len; i++) {
-    const CsCopy *copy = cs_group_copy(group, i);
-    const CsCopy *next = i + 1 < group->indices->len ? cs_group_copy(group, i + 1) : NULL;
-
-    if (!copy->burst)
-      continue;
-    next = next && next->burst == copy->burst ? next : NULL;
-    burst_bytes += (double)copy->bytes;
-    credit(
-        &ledger, copy->called, next ? next->called : fmax(copy->end, copy->next_wait),
-        cost_in_burst(group, copy, next, cs_cost_model_seconds(costs, role, (double)copy->bytes)));
-    if (next)
-      continue;
-
-    double packed = cs_cost_model_seconds(costs, role, burst_bytes);
-    is_predicted &= !isnan(packed);
-    ledger.lead_seconds -= fmax(packed, 0);
-    all_bytes += burst_bytes;
-    burst_bytes = 0;
-    n_bursts++;
-  }
-  finding.bytes_after = all_bytes / MAX(n_bursts, 1);
-  finding.seconds_after = cs_cost_model_seconds(costs, role, finding.bytes_after);
-  return finish(finding, &ledger, is_predicted);
-}
-
-/* Removing a wait does not save the wait, since the kernels take their time either way. A site that
- * waits once, for the last of the GPU's work, has nowhere to put that wait off to. */
-static CsFinding
-predict_not_waiting(const CsGroup *group)
-{
-  Ledger ledger = {group->part->queued};
-
-  for (guint i = 0; i < group->indices->len; i++) {
-    const CsCopy *copy = cs_group_copy(group, i);
-
-    /* The copy's own time on the GPU stays. */
-    if (copy->waiting_seconds > 0 &&
-        (ledger.end > 0 || cs_time_ranges_measure(ledger.busy, copy->end, INFINITY) > 0))
-      credit(&ledger, copy->called + copy->waiting_seconds + copy->end - copy->start,
-             copy->next_wait, copy->waiting_seconds);
-  }
-  return finish(begin(group, CS_CAUSE_WAITING), &ledger, TRUE);
-}
-
-static CsFinding
-predict_full_speed(const CsGroup *group, const CsCostModel *costs)
-{
-  CsRole role = cs_cost_model_pinned_role(costs, group->direction);
-  CsFinding finding = begin(group, CS_CAUSE_LINK);
-  Ledger ledger = {group->part->kernels};
-
-  for (guint i = 0; group->memory == CS_MEMORY_PINNED && i < group->indices->len; i++) {
-    const CsCopy *copy = cs_group_copy(group, i);
-    double usual = cs_cost_model_seconds(costs, role, (double)copy->bytes);
-
-    if (copy->bytes / copy->count >= LINK_BYTES && copy->end - copy->start > LINK_SLOWDOWN * usual)
-      credit_own_time(&ledger, copy, copy->end - copy->start - usual);
-  }
-  finding.seconds_after = cs_cost_model_seconds(costs, role, finding.bytes_after);
-  return finish(finding, &ledger, TRUE);
+#define BECAUSE(finding, words) ((finding).reason = (words), (finding))
+  if (group->most_bytes == 0)
+    return BECAUSE(unknown, N_("No rate or saving, as the trace has no sizes"));
+  if (group->queue_seconds > most)
+    return BECAUSE(none,
+                   N_("Its calls wait for room in the launch queue, so the GPU sets the pace"));
+  if (group->stall_seconds > most && group->phase == CS_PHASE_START_UP)
+    return BECAUSE(none, N_("Most of this time is CUDA starting, and not copying"));
+  if (group->stall_seconds > most)
+    return BECAUSE(
+        unknown, N_("Its calls take far longer than their copies, and the trace does not say why"));
+  if (group->waiting_seconds > most)
+    return (CsFinding){
+        group, CS_CAUSE_WAITING,
+        .reason =
+            N_("It waits for earlier GPU work, but not waiting here would save next to nothing")};
+  if (group->own_seconds < least)
+    return BECAUSE(none, N_("Too little time to matter"));
+  if (group->memory == CS_MEMORY_NONE && group->direction != CS_COPY_D2D)
+    return BECAUSE(unknown,
+                   N_("Not judged, as the trace does not say whether the memory is pinned"));
+  if (profile->is_doubtful)
+    return BECAUSE(unknown, N_("Not judged, as events are missing or out of order"));
+  if (group->memory == CS_MEMORY_PAGEABLE)
+    return BECAUSE(none, cs_group_repeats(group, profile) && group->n_copies > 1
+                             ? N_("A faster copy would not end the program sooner")
+                             : N_("It is done once, so pinning would take longer than it saves"));
+  if (cs_cost_model_find_slowdown(evidence.costs, group) <= CS_LINK_SLOWDOWN)
+    return BECAUSE(none, N_("Nothing slows it"));
+  if (cs_cost_model_blames_link(evidence.costs, group))
+    return BECAUSE(none, N_("A faster copy would not end the program sooner"));
+  return BECAUSE(unknown, N_("Not judged, as no curve of this GPU explains its rate"));
+#undef BECAUSE
 }
 
 static double
-sum_waits_for_kernels(const CsGroup *group)
+spent_seconds(const CsGroup *group)
 {
-  double seconds = 0;
-
-  for (guint i = 0; i < group->indices->len; i++) {
-    const CsCopy *copy = cs_group_copy(group, i);
-
-    seconds += cs_time_ranges_measure(group->part->kernels, copy->called,
-                                      copy->called + copy->waiting_seconds);
-  }
-  return seconds;
+  return MAX(group->blocked_seconds, group->gpu_seconds);
 }
 
-CsFinding
-cs_finding_make(const CsProfile *profile, const CsGroup *group, const CsCostModel *costs,
-                gboolean are_own)
+static int
+compare_findings(gconstpointer first, gconstpointer second)
 {
-  double least = CS_LEAST_SHARE * profile->seconds;
-  CsFinding none = begin(group, CS_CAUSE_NONE);
-  CsFinding findings[] = {predict_pinning(group, costs), predict_packing(group, costs),
-                          predict_not_waiting(group),
-                          are_own ? predict_full_speed(group, costs) : none};
-  CsFinding best = findings[0];
+  const CsFinding *a = first;
+  const CsFinding *b = second;
+  gboolean is_in_loop = a->group->phase == CS_PHASE_LOOP;
 
-  for (gsize i = 1; i < G_N_ELEMENTS(findings); i++)
-    if (findings[i].most_seconds > best.most_seconds)
-      best = findings[i];
-  if (best.most_seconds >= least)
-    return best;
-  /* A long wait deserves its name, though removing it gains nothing. */
-  if (sum_waits_for_kernels(group) > MAX(group->blocked_seconds / 2, least))
-    return findings[2];
-  none.seconds = group->most_bytes > 0 ? 0 : NAN;
-  return none;
+  return is_in_loop != (b->group->phase == CS_PHASE_LOOP) ? (is_in_loop ? -1 : 1)
+         : a->share != b->share                           ? CS_COMPARE(b->share, a->share)
+                                : CS_COMPARE(spent_seconds(b->group), spent_seconds(a->group));
+}
+
+GArray *
+cs_findings_choose(const GPtrArray *remedies, CsEvidence evidence)
+{
+  const GArray *groups = evidence.profile->groups;
+  GArray *findings = g_array_new(FALSE, FALSE, sizeof(CsFinding));
+  guint kept = 0;
+
+  for (guint i = 0; i < groups->len; i++)
+    g_array_append_vals(findings, &(CsFinding){&g_array_index(groups, CsGroup, i)}, 1);
+  for (guint i = 0; i < remedies->len; i++)
+    if (((const CsRemedy *)remedies->pdata[i])->is_advisable)
+      assign(findings, remedies->pdata[i], evidence.profile);
+  for (guint i = 0; i < groups->len; i++) {
+    CsFinding finding = g_array_index(findings, CsFinding, i);
+
+    if (!finding.remedy && finding.group->direction == CS_COPY_NONE)
+      continue;
+    finding = finding.remedy ? finding : explain(finding.group, evidence);
+    finding.step_seconds = finding.group->phase == CS_PHASE_LOOP ? finding.step_seconds : NAN;
+    g_array_index(findings, CsFinding, kept++) = finding;
+  }
+  g_array_sort(g_array_set_size(findings, kept), compare_findings);
+  return findings;
+}
+
+gboolean
+cs_finding_matters(const CsFinding *finding, const CsProfile *profile)
+{
+  return MAX(finding->share, cs_group_share(finding->group, profile,
+                                            spent_seconds(finding->group))) >= CS_SHOWN_SHARE;
 }

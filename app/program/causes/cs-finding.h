@@ -1,23 +1,23 @@
-/* Why a group's copies are slow, and how much sooner the program would end without that. */
+/* Tries each cause's remedy on a program's graph, and gives each site the one that saves most. */
 #pragma once
 
-#include "cs-cost-model.h"
+#include "cs-cause.h"
 
-typedef struct {
-  const CsGroup *group;
-  CsCause cause;
-  double seconds;      /* NAN where it cannot be predicted */
-  double most_seconds; /* the same, or else the most that it could be */
-
-  /* One copy after the remedy. The time is NAN where the remedy leaves a copy as it is. */
-  double bytes_after;
-  double seconds_after;
-  double reuse_seconds; /* what a reused pageable buffer would save, where each is new; or 0 */
-} CsFinding;
-
-/* `are_own` says that the curves are of the machine that ran the program. */
-CsFinding cs_finding_make(const CsProfile *profile, const CsGroup *group, const CsCostModel *costs,
-                          gboolean are_own);
-
-/* A smaller share of the whole run is too little to matter. */
+/* A remedy that saves less of a step, or of the run, is not advised. */
 #define CS_LEAST_SHARE 0.005
+
+/* A finding of less is left out of the text. */
+#define CS_SHOWN_SHARE 0.01
+
+/* A new array that frees its CsRemedy: all that could apply, with their savings. */
+GPtrArray *cs_remedies_try(CsEvidence evidence);
+
+/* A new array of CsFinding, which point to those: the loop's, and then the others, each with the
+ * best first. Allocations have one only where a remedy is advised. */
+GArray *cs_findings_choose(const GPtrArray *remedies, CsEvidence evidence);
+
+/* Schedules the remedy's edit, and fills in its saving. */
+void cs_remedy_try(CsRemedy *remedy, const CsProfile *profile);
+
+/* Whether it saves, or the host or the GPU spends on it, enough to be shown. */
+gboolean cs_finding_matters(const CsFinding *finding, const CsProfile *profile);

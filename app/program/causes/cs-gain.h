@@ -1,13 +1,16 @@
-/* Two traces of one program, before and after a fix: what was promised, and what was gained. Both
- * are NAN where the two are not of the same work, and nothing is then called fixed. */
+/* Two traces of one program, before and after a fix: what was promised, and what was gained. The
+ * figures are NAN where the two are not of the same work, and nothing is then called fixed. */
 #pragma once
 
 #include "cs-diagnosis.h"
 
 typedef struct {
-  guint n_fixed;           /* the earlier findings with a remedy that the later trace has lost */
-  double promised_seconds; /* for those; NAN where one had no predicted saving */
-  double gained_seconds;   /* less than 0 for a loss */
+  guint n_fixed;                /* the earlier findings whose cost the later trace has lost */
+  double promised_step_seconds; /* for those; NAN where one had no predicted saving */
+  double gained_step_seconds;   /* less than 0 for a loss */
+  double promised_seconds;      /* both over the earlier trace's steps */
+  double gained_seconds;
+  gboolean is_upper_bound; /* of the promise */
   char *headline;
   CsTable *totals;   /* of both traces, side by side */
   CsTable *findings; /* the earlier ones with a remedy, and their fate; may have no rows */

@@ -1,7 +1,8 @@
 /* The code for each remedy, in each library. `x` is what gets copied, and `y` its copy. */
 #pragma once
 
-#include "cs-finding.h"
+#include "cs-experiment.h"
+#include "cs-trace.h"
 
 /* Each is one or more lines, which a semicolon may also join; only `each` is always there. */
 typedef struct {

@@ -1,5 +1,6 @@
 #include "cs-sites.h"
 
+#include "cs-libraries.h"
 #include "cs-redact.h"
 
 #include <dwarf.h>
@@ -131,39 +132,6 @@ cs_sites_find_python(CsSites *sites, const char *text)
 
 /* C and C++ */
 
-static gboolean
-has_any(const char *text, const char *const *parts)
-{
-  for (; text && *parts; parts++)
-    if (strstr(text, *parts))
-      return TRUE;
-  return FALSE;
-}
-
-static gboolean
-is_cudas_module(const char *path)
-{
-  return has_any(path, (const char *const[]){RECORDER, "/libcupti.", "/libcuda.", "/libcudart",
-                                             "/libcublas", "/libcudnn", "/libcufft", "/libcusolver",
-                                             "/libcusparse", "/libnccl", NULL});
-}
-
-/* The runtime is usually linked into the program, and libraries of templates always are. */
-static gboolean
-is_cudas_function(const char *name)
-{
-  return name && g_regex_match_simple("^(cuda[A-Z]|__cudart|libcudart|_ZL?\\d+cuda[A-Z]|"
-                                      "_ZNK?(6cudart|6thrust|3cub|4cuda))",
-                                      name, 0, 0);
-}
-
-static gboolean
-is_cudas_source(const char *path)
-{
-  return has_any(path, (const char *const[]){"/include/cuda", "/thrust/", "/include/cub/", "/cccl/",
-                                             "/include/c++/", NULL});
-}
-
 static Dwfl_Module *
 find_module(CsSites *sites, const char *path, Dwarf_Addr address)
 {
@@ -203,10 +171,10 @@ find_line(Dwfl_Module *module, Dwarf_Addr address, int *line)
   Dwarf_Die *scopes = NULL;
   int n_scopes = 0;
 
-  if (unit && is_cudas_source(path) && dwarf_getsrcfiles(unit, &files, NULL) == 0 &&
+  if (unit && cs_is_cudas_source(path) && dwarf_getsrcfiles(unit, &files, NULL) == 0 &&
       dwarf_getscopes(unit, address - bias, &innermost) > 0)
     n_scopes = dwarf_getscopes_die(innermost, &scopes);
-  for (int i = 0; i < n_scopes && is_cudas_source(path); i++) {
+  for (int i = 0; i < n_scopes && cs_is_cudas_source(path); i++) {
     if (dwarf_tag(&scopes[i]) == DW_TAG_inlined_subroutine) {
       path = dwarf_filesrc(files, read_attribute(&scopes[i], DW_AT_call_file), NULL, NULL);
       *line = (int)read_attribute(&scopes[i], DW_AT_call_line);
@@ -214,7 +182,7 @@ find_line(Dwfl_Module *module, Dwarf_Addr address, int *line)
   }
   free(scopes);
   free(innermost);
-  if (!path || is_cudas_source(path))
+  if (!path || cs_is_cudas_source(path))
     return NULL;
 
   const char *folder = dwfl_line_comp_dir(entry);
@@ -224,12 +192,9 @@ find_line(Dwfl_Module *module, Dwarf_Addr address, int *line)
 static CsSite
 name_function(CsSites *sites, const char *module, const char *symbol)
 {
-  g_autofree char *file = g_path_get_basename(module);
   char *plain = symbol ? __cxa_demangle(symbol, NULL, NULL, &(int){0}) : NULL;
-  const char *function = plain && g_str_has_prefix(symbol, "_Z") ? plain : symbol;
   g_autofree char *name =
-      function ? g_strdup_printf("%s: %.*s()", file, (int)strcspn(function + 1, "(") + 1, function)
-               : g_strdup(file);
+      cs_name_function(module, plain && g_str_has_prefix(symbol, "_Z") ? plain : symbol);
 
   free(plain);
   return (CsSite){cs_trace_intern(sites->trace, name, -1)};
@@ -248,7 +213,7 @@ cs_sites_find_native(CsSites *sites, const char *text)
     char *path = NULL;
     Dwarf_Addr address = g_ascii_strtoull(*frame, &path, 16);
 
-    if (!*path++ || is_cudas_module(path))
+    if (!*path++ || strstr(path, RECORDER) || cs_is_cudas_module(path))
       continue;
     if (caller && !g_str_equal(path, caller))
       break;
@@ -257,7 +222,7 @@ cs_sites_find_native(CsSites *sites, const char *text)
     Dwfl_Module *module = find_module(sites, path, address);
     const char *symbol = module ? dwfl_module_addrname(module, address) : NULL;
     int line = 0;
-    if (!symbol || is_cudas_function(symbol))
+    if (!symbol || cs_is_cudas_function(symbol))
       continue;
 
     g_autofree char *file = find_line(module, address, &line);

@@ -7,13 +7,37 @@
 CsField
 cs_event_find_field(const char *key, gsize length, gboolean is_in_args)
 {
-  static const char keys[CS_N_FIELDS][12] = {
-      "ph",          "cat",    "name",    "ts",     "dur",  "pid",  "tid",    "bytes",
-      "correlation", "device", "process", "copies", "site", "file", "source", "overhead"};
+#define KEY(text)                                                                                  \
+  {                                                                                                \
+    text, sizeof(text) - 1                                                                         \
+  }
+  static const struct {
+    const char *text;
+    gsize length;
+  } keys[CS_N_FIELDS] = {KEY("ph"),
+                         KEY("cat"),
+                         KEY("name"),
+                         KEY("ts"),
+                         KEY("dur"),
+                         KEY("pid"),
+                         KEY("tid"),
+                         KEY("bytes"),
+                         KEY("correlation"),
+                         KEY("device"),
+                         KEY("stream"),
+                         KEY("wait_on_stream"),
+                         KEY("wait_on_cuda_event_record_corr_id"),
+                         KEY("process"),
+                         KEY("copies"),
+                         KEY("site"),
+                         KEY("file"),
+                         KEY("source"),
+                         KEY("overhead")};
+#undef KEY
   CsField end = is_in_args ? CS_N_FIELDS : CS_FIELD_BYTES;
 
-  for (CsField i = is_in_args ? CS_FIELD_BYTES : 0; length < sizeof *keys && i < end; i++)
-    if (!keys[i][length] && memcmp(keys[i], key, length) == 0 && length > 0)
+  for (CsField i = is_in_args ? CS_FIELD_BYTES : 0; i < end; i++)
+    if (keys[i].length == length && memcmp(keys[i].text, key, length) == 0)
       return i;
   return CS_N_FIELDS;
 }
@@ -51,17 +75,25 @@ classify(const char *name, CsWork *work)
     cs_work_classify(work, source + 1, destination + 3);
 }
 
+/* A GPU's track is that of a process, and a stream's that of a thread. */
+static guint32
+read_either(const CsEventReader *reader, CsField field, CsField track)
+{
+  return (guint32)read_whole(reader, *reader->fields[field] ? field : track);
+}
+
 static void
 add_work(CsEventReader *reader, const CsCall *during, gboolean is_copy)
 {
-  CsField device = *reader->fields[CS_FIELD_DEVICE] ? CS_FIELD_DEVICE : CS_FIELD_PID;
   CsWork work = {during->start,
                  during->end,
                  is_copy ? read_whole(reader, CS_FIELD_BYTES) : 0,
                  (guint32)read_whole(reader, CS_FIELD_PROCESS),
                  during->correlation,
+                 read_either(reader, CS_FIELD_STREAM, CS_FIELD_TID),
+                 is_copy ? 0 : read_text(reader, CS_FIELD_NAME),
                  .count = (guint32)read_whole(reader, CS_FIELD_COPIES),
-                 .device = (guint8)read_whole(reader, device),
+                 .device = (guint8)read_either(reader, CS_FIELD_DEVICE, CS_FIELD_PID),
                  .direction = CS_COPY_NONE};
 
   if (is_copy)
@@ -81,6 +113,22 @@ add_call(CsEventReader *reader, CsCall call)
                        read_text(reader, CS_FIELD_SOURCE)};
   call.overhead_seconds = overhead > 0 && overhead < 1 ? (float)overhead : 0;
   cs_trace_add_call(reader->trace, &call);
+}
+
+/* -1 stands for the host's stream, and for an event whose record the profiler did not see. */
+static void
+add_event_wait(CsEventReader *reader, guint32 correlation)
+{
+  CsEventWait wait = {.record = (guint32)read_whole(reader, CS_FIELD_RECORD),
+                      .recorded_stream = (guint32)read_whole(reader, CS_FIELD_RECORDED_STREAM),
+                      .wait = correlation,
+                      .waiting_stream = *reader->fields[CS_FIELD_STREAM] == '-'
+                                            ? CS_NO_STREAM
+                                            : (guint32)read_whole(reader, CS_FIELD_STREAM),
+                      .device = (guint8)read_whole(reader, CS_FIELD_DEVICE)};
+
+  if (wait.record > 0)
+    g_array_append_val(reader->trace->event_waits, wait);
 }
 
 static gboolean
@@ -109,14 +157,19 @@ add_event(CsEventReader *reader)
                    .correlation = (guint32)read_whole(reader, CS_FIELD_CORRELATION)};
   if (!cs_trace_cover(reader->trace, during.start, during.end))
     return;
-  if (is_of(reader, "cpu_op", "Operator")) {
+  /* Older traces have PyTorch's own ranges, such as "ProfilerStep#3", among the operators. */
+  gboolean is_operator = is_of(reader, "cpu_op", "Operator");
+  if (is_of(reader, "user_annotation", NULL) || (is_operator && strchr(name, '#'))) {
+    cs_frames_add_range(reader->frames, reader->trace, name, during);
+  } else if (is_operator) {
     cs_trace_recognise(reader->trace, name);
     cs_frames_add_operator(reader->frames, reader->trace, name, during);
   } else if (is_of(reader, "python_function", NULL)) {
     cs_frames_add_function(reader->frames, reader->trace, name, during);
   } else if (is_of(reader, "cuda_runtime", "Runtime") || is_of(reader, "cuda_driver", NULL)) {
-    if (cs_call_matters(name))
-      add_call(reader, during);
+    add_call(reader, during);
+  } else if (is_of(reader, "cuda_sync", NULL)) {
+    add_event_wait(reader, during.correlation);
   } else if (is_of(reader, "kernel", NULL) || is_of(reader, "gpu_memset", "Memset")) {
     add_work(reader, &during, FALSE);
   } else if (is_of(reader, "gpu_memcpy", "Memcpy")) {

@@ -112,6 +112,7 @@ put_work(Writer *writer, const CsWork *work)
       {"Memcpy (Other)", "Memcpy (Other)", "Memcpy (Other)"},
       {"Memcpy HtoH", "Memcpy HtoH", "Memcpy HtoH"},
       {"Memcpy", "Memcpy", "Memcpy"},
+      {"Memcpy (Other)", "Memcpy (Other)", "Memcpy (Other)"},
   };
   gboolean is_copy = work->direction != CS_COPY_NONE;
 

@@ -49,6 +49,17 @@ cs_trace_json_begins(const char *head, gsize length)
   return length > 0 && g_regex_match_full(regex, head, (gssize)length, 0, 0, NULL, NULL);
 }
 
+/* Both name their planes. The binary one begins with its first: a length, an id, and the name. */
+gboolean
+cs_trace_is_xlas(const char *head, gsize length, gboolean is_json)
+{
+  const char *pattern = is_json ? "\"name\"\\s*:\\s*\"/(device:[GT]PU:|host:CPU)"
+                                : "^\\n.{1,16}\\x12.(/device:|/host:|Task Environment)";
+  g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+
+  return length > 0 && g_regex_match_full(regex, head, (gssize)length, 0, 0, NULL, NULL);
+}
+
 gboolean
 cs_trace_check_size(guint64 bytes, GError **error)
 {

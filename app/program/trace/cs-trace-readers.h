@@ -9,6 +9,9 @@
 /* Whether the beginning of a file is that of PyTorch's trace, or of our own in the same format. */
 gboolean cs_trace_json_begins(const char *head, gsize length);
 
+/* Whether it is that of XLA's profiler, as Chrome's JSON or as an .xplane.pb. */
+gboolean cs_trace_is_xlas(const char *head, gsize length, gboolean is_json);
+
 /* `watch` gets 0 for its fraction. */
 CsTrace *cs_trace_json_read(GInputStream *stream, const char *name, const CsWatch *watch,
                             GError **error);

@@ -1,5 +1,8 @@
 /* Nsight Systems' SQLite export. Its tables and columns vary by version, and any may be absent. */
 #include "cs-error.h"
+#include "cs-frames.h"
+#include "cs-libraries.h"
+#include "cs-sorted.h"
 #include "cs-trace-readers.h"
 
 #include <glib/gi18n.h>
@@ -15,6 +18,8 @@ enum {
   KIND_D2H = 2,
   KIND_D2D = 8,
   KIND_H2H = 9,
+  KIND_FIRST_MIGRATION = 11,
+  KIND_LAST_MIGRATION = 13,
 };
 
 typedef enum {
@@ -36,19 +41,49 @@ typedef enum {
   PID,
   CUDA_ID,
   GPU_ID,
+  STREAM,
+  EVENT,
+  SHORT_NAME,
+  FULL_NAME,
+  TEXT,
+  TEXT_ID,
+  CHAIN,
+  SYMBOL,
+  MODULE,
+  UNRESOLVED,
+  DEPTH,
   N_COLUMNS,
 } Column;
 
 static const char *const column_names[N_COLUMNS] = {
-    "start", "end",      "deviceId", "globalPid", "globalTid", "correlationId",
-    "bytes", "copyKind", "srcKind",  "dstKind",   "copyCount", "nameId",
-    "id",    "name",     "value",    "pid",       "cudaId",    "gpuId"};
+    "start",       "end",      "deviceId",  "globalPid",     "globalTid", "correlationId",
+    "bytes",       "copyKind", "srcKind",   "dstKind",       "copyCount", "nameId",
+    "id",          "name",     "value",     "pid",           "cudaId",    "gpuId",
+    "streamId",    "eventId",  "shortName", "demangledName", "text",      "textId",
+    "callchainId", "symbol",   "module",    "unresolved",    "stackDepth"};
+
+/* The user's innermost frame of a call chain. */
+typedef struct {
+  gint64 depth;
+  CsText site;
+} Chain;
+
+/* Of an event on a stream. */
+typedef struct {
+  gint64 event;
+  CsEventWait wait; /* with only the record's part */
+} Record;
 
 typedef struct {
   CsTrace *trace;
-  GHashTable *call_names; /* CsText, by the number in StringIds */
-  GHashTable *gpus;       /* their numbers, by a process and its own number for one */
-  char memories[64][16];  /* by number */
+  GHashTable *strings;     /* CsText, by the number in StringIds */
+  GHashTable *chains;      /* Chain, by its number */
+  GHashTable *frame_sites; /* CsText, by a frame's symbol and module */
+  GArray *records;         /* of Record */
+  GArray *frames;
+  GHashTable *gpus;      /* their numbers, by a process and its own number for one */
+  char memories[64][16]; /* by number */
+  gboolean are_records_sorted;
   sqlite3_stmt *row;
   int at[N_COLUMNS];
 } Reader;
@@ -87,9 +122,23 @@ read_string(Reader *reader)
   const char *value = text(reader, VALUE);
 
   cs_trace_recognise(reader->trace, value);
-  if (cs_call_matters(value))
-    g_hash_table_insert(reader->call_names, GSIZE_TO_POINTER(number(reader, ID)),
-                        GUINT_TO_POINTER(cs_trace_intern(reader->trace, value, -1)));
+  g_hash_table_insert(reader->strings, GSIZE_TO_POINTER(number(reader, ID)),
+                      GUINT_TO_POINTER(cs_trace_intern(reader->trace, value, -1)));
+}
+
+static gboolean
+is_null(const Reader *reader, Column column)
+{
+  return reader->at[column] < 0 ||
+         sqlite3_column_type(reader->row, reader->at[column]) == SQLITE_NULL;
+}
+
+static CsText
+string(const Reader *reader, Column column)
+{
+  return is_null(reader, column) ? 0
+                                 : GPOINTER_TO_UINT(g_hash_table_lookup(
+                                       reader->strings, GSIZE_TO_POINTER(number(reader, column))));
 }
 
 /* "CUDA_MEMOPR_MEMORY_KIND_PAGEABLE" */
@@ -143,6 +192,8 @@ make_work(const Reader *reader)
                   seconds(reader, END),
                   .process = process(reader, PROCESS),
                   .correlation = (guint32)number(reader, CORRELATION),
+                  .stream = (guint32)number(reader, STREAM),
+                  .name = string(reader, is_null(reader, FULL_NAME) ? SHORT_NAME : FULL_NAME),
                   .device = find_gpu(reader),
                   .direction = CS_COPY_NONE};
 }
@@ -160,8 +211,7 @@ memory(const Reader *reader, Column column, gboolean is_device)
 {
   guint64 kind = (guint64)number(reader, column);
 
-  if (reader->at[column] < 0 || kind >= G_N_ELEMENTS(reader->memories) ||
-      sqlite3_column_type(reader->row, reader->at[column]) == SQLITE_NULL)
+  if (is_null(reader, column) || kind >= G_N_ELEMENTS(reader->memories))
     return is_device ? "Device" : "Host";
   return reader->memories[kind];
 }
@@ -174,28 +224,123 @@ read_copy(Reader *reader)
 
   work.bytes = (guint64)number(reader, BYTES);
   work.count = (guint32)number(reader, COPIES);
-  work.direction = kind == KIND_H2H ? CS_COPY_H2H : CS_COPY_OTHER;
+  work.direction = kind == KIND_H2H                                              ? CS_COPY_H2H
+                   : kind >= KIND_FIRST_MIGRATION && kind <= KIND_LAST_MIGRATION ? CS_COPY_MIGRATION
+                                                                                 : CS_COPY_OTHER;
   if (kind == KIND_H2D || kind == KIND_D2H || kind == KIND_D2D)
     cs_work_classify(&work, memory(reader, SOURCE, kind != KIND_H2D),
                      memory(reader, DESTINATION, kind != KIND_D2H));
   cs_trace_add_work(reader->trace, &work);
 }
 
+/* "program: upload()", or 0 for a frame that is not the user's. */
+static CsText
+name_chain_frame(Reader *reader)
+{
+  const char *module = cs_trace_text(reader->trace, string(reader, MODULE));
+  const char *symbol = cs_trace_text(reader->trace, string(reader, SYMBOL));
+
+  if (!*symbol || cs_is_cudas_module(module) || cs_is_installed_module(module) ||
+      cs_is_cudas_function(symbol))
+    return 0;
+
+  g_autofree char *name = cs_name_function(module, symbol);
+  return cs_trace_intern(reader->trace, name, -1);
+}
+
+static void
+read_chain_frame(Reader *reader)
+{
+  gpointer id = GSIZE_TO_POINTER(number(reader, ID));
+  gpointer key = GSIZE_TO_POINTER((gsize)string(reader, MODULE) << 32 | string(reader, SYMBOL));
+  const Chain *known = g_hash_table_lookup(reader->chains, id);
+
+  if (number(reader, UNRESOLVED) || (known && known->depth <= number(reader, DEPTH)))
+    return;
+  if (!g_hash_table_contains(reader->frame_sites, key))
+    g_hash_table_insert(reader->frame_sites, key, GUINT_TO_POINTER(name_chain_frame(reader)));
+
+  Chain chain = {number(reader, DEPTH),
+                 GPOINTER_TO_UINT(g_hash_table_lookup(reader->frame_sites, key))};
+  if (chain.site)
+    g_hash_table_insert(reader->chains, id, g_memdup2(&chain, sizeof chain));
+}
+
+static CsCall
+make_call(const Reader *reader)
+{
+  return (CsCall){seconds(reader, START),
+                  seconds(reader, END),
+                  .process = process(reader, THREAD),
+                  .thread = number(reader, THREAD) & 0xffffff,
+                  .correlation = (guint32)number(reader, CORRELATION),
+                  .name = string(reader, NAME_ID)};
+}
+
 static void
 read_call(Reader *reader)
 {
-  CsCall call = {seconds(reader, START),
-                 seconds(reader, END),
-                 .process = process(reader, THREAD),
-                 .thread = number(reader, THREAD) & 0xffffff,
-                 .correlation = (guint32)number(reader, CORRELATION),
-                 .name = GPOINTER_TO_UINT(g_hash_table_lookup(
-                     reader->call_names, GSIZE_TO_POINTER(number(reader, NAME_ID))))};
+  const Chain *chain = g_hash_table_lookup(reader->chains, GSIZE_TO_POINTER(number(reader, CHAIN)));
+  CsCall call = make_call(reader);
 
-  if (call.name)
-    cs_trace_add_call(reader->trace, &call);
-  else
-    cs_trace_cover(reader->trace, call.start, call.end);
+  call.site.name = chain && !is_null(reader, CHAIN) ? chain->site : 0;
+  cs_trace_add_call(reader->trace, &call);
+}
+
+static void
+read_range(Reader *reader)
+{
+  const char *name = is_null(reader, TEXT_ID)
+                         ? text(reader, TEXT)
+                         : cs_trace_text(reader->trace, string(reader, TEXT_ID));
+
+  cs_frames_add_range(reader->frames, reader->trace, name, make_call(reader));
+}
+
+static Record
+make_record(const Reader *reader)
+{
+  return (Record){number(reader, EVENT),
+                  {process(reader, PROCESS), (guint32)number(reader, CORRELATION),
+                   (guint32)number(reader, STREAM), .device = find_gpu(reader)}};
+}
+
+static void
+read_record(Reader *reader)
+{
+  Record record = make_record(reader);
+
+  g_array_append_val(reader->records, record);
+}
+
+static int
+compare_records(gconstpointer first, gconstpointer second)
+{
+  const Record *a = first;
+  const Record *b = second;
+
+  return a->wait.process != b->wait.process ? CS_COMPARE(a->wait.process, b->wait.process)
+         : a->event != b->event             ? CS_COMPARE(a->event, b->event)
+                                            : CS_COMPARE(a->wait.record, b->wait.record);
+}
+
+/* It waits for the event's last record. CUPTI gives the host's waits the stream CS_NO_STREAM. */
+static void
+read_wait(Reader *reader)
+{
+  Record own = make_record(reader);
+
+  if (!reader->are_records_sorted)
+    g_array_sort(reader->records, compare_records);
+  reader->are_records_sorted = TRUE;
+
+  guint count = cs_count_before(reader->records, &own, compare_records);
+  Record last = count > 0 ? g_array_index(reader->records, Record, count - 1) : (Record){0};
+  if (count == 0 || last.event != own.event || last.wait.process != own.wait.process)
+    return;
+  last.wait.wait = own.wait.record;
+  last.wait.waiting_stream = own.wait.recorded_stream;
+  g_array_append_val(reader->trace->event_waits, last.wait);
 }
 
 static const struct {
@@ -210,7 +355,11 @@ static const struct {
     {"CUPTI_ACTIVITY_KIND_MEMSET", read_kernel},
     {"CUPTI_ACTIVITY_KIND_KERNEL", read_kernel},
     {"CUPTI_ACTIVITY_KIND_GRAPH_TRACE", read_kernel},
+    {"CUDA_CALLCHAINS", read_chain_frame},
     {"CUPTI_ACTIVITY_KIND_RUNTIME", read_call},
+    {"CUPTI_ACTIVITY_KIND_CUDA_EVENT", read_record},
+    {"CUPTI_ACTIVITY_KIND_SYNCHRONIZATION", read_wait},
+    {"NVTX_EVENTS", read_range},
 };
 
 /* Where its table has them. A row that is cut off has only nulls. */
@@ -242,7 +391,7 @@ read_table(Reader *reader, sqlite3 *database, gsize index, const CsWatch *watch,
        n++) {
     if (has_times(reader))
       tables[index].read_row(reader);
-    else
+    else if (tables[index].read_row != read_range) /* NVTX's marks have no end */
       cs_trace_note(reader->trace, _("Events without a start or an end were left out."));
     if (n % ROWS_PER_LOOK == 0)
       proceeds = cs_watch_proceed(watch, (double)index / (double)G_N_ELEMENTS(tables), error);
@@ -260,14 +409,18 @@ CsTrace *
 cs_trace_sqlite_read(const char *path, const char *name, const CsWatch *watch, GError **error)
 {
   g_autoptr(CsTrace) trace = cs_trace_new(name, CS_TOOL_NSYS);
-  g_autoptr(GHashTable) call_names = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) strings = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) chains = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  g_autoptr(GHashTable) frame_sites = g_hash_table_new(NULL, NULL);
+  g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(Record));
+  g_autoptr(GArray) frames = cs_frames_new();
   g_autoptr(GHashTable) gpus = g_hash_table_new(NULL, NULL);
   g_autofree char *absolute = g_canonicalize_filename(path, NULL);
   /* Unlike CUPTI's own, these count from pageable. */
-  Reader reader = {trace,
-                   call_names,
-                   gpus,
-                   {"Pageable", "Pinned", "Device", "Array", "Managed", "Device Static"}};
+  Reader reader = {trace,   strings,
+                   chains,  frame_sites,
+                   records, frames,
+                   gpus,    {"Pageable", "Pinned", "Device", "Array", "Managed", "Device Static"}};
   sqlite3 *database = NULL;
   gboolean proceeds = TRUE;
 
@@ -278,6 +431,7 @@ cs_trace_sqlite_read(const char *path, const char *name, const CsWatch *watch, G
   for (gsize i = 0; proceeds && i < G_N_ELEMENTS(tables); i++)
     proceeds = read_table(&reader, database, i, watch, error);
   sqlite3_close(database);
+  cs_frames_find_sites(frames, trace);
   return proceeds ? g_steal_pointer(&trace) : NULL;
 }
 

@@ -1,5 +1,6 @@
 #include "cs-trace.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 #define MAX_TEXT_BYTES 1024
@@ -24,6 +25,8 @@ cs_trace_new(const char *name, CsTool tool)
                      .end = -INFINITY,
                      .works = g_array_new(FALSE, FALSE, sizeof(CsWork)),
                      .calls = g_array_new(FALSE, FALSE, sizeof(CsCall)),
+                     .ranges = g_array_new(FALSE, FALSE, sizeof(CsRange)),
+                     .event_waits = g_array_new(FALSE, FALSE, sizeof(CsEventWait)),
                      .notes = g_ptr_array_new_with_free_func(g_free),
                      .texts = g_ptr_array_new_with_free_func(g_free),
                      .numbers = g_hash_table_new(g_str_hash, g_str_equal)};
@@ -37,6 +40,8 @@ cs_trace_free(CsTrace *trace)
   g_hash_table_unref(trace->numbers);
   g_ptr_array_unref(trace->texts);
   g_ptr_array_unref(trace->notes);
+  g_array_unref(trace->event_waits);
+  g_array_unref(trace->ranges);
   g_array_unref(trace->calls);
   g_array_unref(trace->works);
   g_free(trace->name);
@@ -46,10 +51,13 @@ cs_trace_free(CsTrace *trace)
 CsText
 cs_trace_intern(CsTrace *trace, const char *text, gssize length)
 {
-  g_autofree char *valid =
-      g_utf8_make_valid(text, (gssize)strnlen(text, MIN((gsize)length, MAX_TEXT_BYTES)));
   gpointer number = NULL;
 
+  if (length < 0 && g_hash_table_lookup_extended(trace->numbers, text, NULL, &number))
+    return GPOINTER_TO_UINT(number);
+
+  g_autofree char *valid =
+      g_utf8_make_valid(text, (gssize)strnlen(text, MIN((gsize)length, MAX_TEXT_BYTES)));
   for (char *p = valid; *p; p++)
     if (g_ascii_iscntrl(*p))
       *p = ' ';
@@ -101,8 +109,10 @@ cs_trace_cut(CsTrace *trace, const char *format, ...)
 gboolean
 cs_trace_cover(CsTrace *trace, double start, double end)
 {
-  if (!(start > -MAX_SECONDS && start <= end && end < MAX_SECONDS))
+  if (!(start > -MAX_SECONDS && start <= end && end < MAX_SECONDS)) {
+    cs_trace_note(trace, _("Events whose times cannot be right were left out."));
     return FALSE;
+  }
   trace->start = MIN(trace->start, start);
   trace->end = MAX(trace->end, end);
   return TRUE;
@@ -115,17 +125,44 @@ cs_trace_add_work(CsTrace *trace, const CsWork *work)
     g_array_append_vals(trace->works, work, 1);
 }
 
+/* The names of CUDA's runtime, its driver and HIP have these parts in common. Allocating from a
+ * stream's pool is cheap, and waits for nothing. */
+static CsCallKind
+classify_call(const char *name)
+{
+  static const struct {
+    const char *sign;
+    CsCallKind kind;
+    CsCallKind async_kind;
+  } signs[] = {
+      {"Launch", CS_CALL_LAUNCH, CS_CALL_LAUNCH},
+      {"Memcpy", CS_CALL_COPY, CS_CALL_COPY_ASYNC},
+      {"Memset", CS_CALL_LAUNCH, CS_CALL_LAUNCH},
+      {"StreamSynchronize", CS_CALL_WAIT_STREAM},
+      {"EventSynchronize", CS_CALL_WAIT_EVENT},
+      {"Synchronize", CS_CALL_WAIT_DEVICE},
+      {"Malloc", CS_CALL_ALLOCATE},
+      {"MemAlloc", CS_CALL_ALLOCATE},
+      {"HostAlloc", CS_CALL_ALLOCATE},
+      {"HostRegister", CS_CALL_ALLOCATE},
+      {"Free", CS_CALL_FREE},
+      {"HostUnregister", CS_CALL_FREE},
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(signs); i++)
+    if (strstr(name, signs[i].sign))
+      return strstr(name, "Async") ? signs[i].async_kind : signs[i].kind;
+  return CS_CALL_OTHER;
+}
+
 void
 cs_trace_add_call(CsTrace *trace, const CsCall *call)
 {
-  if (cs_trace_cover(trace, call->start, call->end))
-    g_array_append_vals(trace->calls, call, 1);
-}
+  CsCall kept = *call;
 
-gboolean
-cs_call_matters(const char *name)
-{
-  return strstr(name, "Memcpy") || strstr(name, "Synchronize");
+  kept.kind = classify_call(cs_trace_text(trace, call->name));
+  if (cs_trace_cover(trace, call->start, call->end) && kept.kind != CS_CALL_OTHER)
+    g_array_append_val(trace->calls, kept);
 }
 
 void

@@ -1,10 +1,13 @@
-/* What a program did: its work on the GPU, and the calls of the host that copy or wait. Events are
+/* What a program did: its work on the GPU, the host's calls and its named ranges. Events are
  * in no order, and their times are seconds from any one origin. */
 #pragma once
 
 #include "cs-provenance.h"
 
 #define CS_MAX_DEVICES 256
+
+/* The name of the range that PyTorch's profiler puts around each step. */
+#define CS_PROFILER_STEP "ProfilerStep#"
 
 typedef enum {
   CS_COPY_H2D,
@@ -13,7 +16,8 @@ typedef enum {
   CS_COPY_OTHER, /* between GPUs, or of arrays or managed memory */
   CS_COPY_H2H,
   CS_COPY_UNKNOWN,
-  CS_COPY_NONE, /* a kernel or a memset */
+  CS_COPY_MIGRATION, /* of managed memory, by the driver */
+  CS_COPY_NONE,      /* a kernel or a memset */
 } CsDirection;
 
 /* Where a program uses several, the last of these is taken for the one it is written with. */
@@ -63,7 +67,20 @@ typedef struct {
   CsText name;   /* "train.py:13", or a function */
   CsText file;   /* its path, only where the name is an exact line */
   CsText detail; /* that line's text, or an operator where there is no name */
+  CsText inner;  /* the innermost frame of a library that the site called */
 } CsSite;
+
+typedef enum {
+  CS_CALL_OTHER,
+  CS_CALL_COPY,
+  CS_CALL_COPY_ASYNC,
+  CS_CALL_LAUNCH, /* of a kernel, a memset or a graph */
+  CS_CALL_WAIT_STREAM,
+  CS_CALL_WAIT_EVENT,
+  CS_CALL_WAIT_DEVICE,
+  CS_CALL_ALLOCATE, /* or register */
+  CS_CALL_FREE,
+} CsCallKind;
 
 typedef struct {
   double start;
@@ -74,7 +91,28 @@ typedef struct {
   guint32 correlation;
   CsText name;
   CsSite site;
+  guint8 kind; /* CsCallKind, which follows from the name */
 } CsCall;
+
+/* What a program names with NVTX or record_function. */
+typedef struct {
+  double start;
+  double end;
+  guint32 process;
+  CsText name;
+} CsRange;
+
+#define CS_NO_STREAM G_MAXUINT32
+
+/* A stream or the host waits for an event. The two calls are known by their correlations. */
+typedef struct {
+  guint32 process; /* 0 where it is unknown */
+  guint32 record;
+  guint32 recorded_stream;
+  guint32 wait;
+  guint32 waiting_stream; /* CS_NO_STREAM for the host */
+  guint8 device;
+} CsEventWait;
 
 typedef struct {
   char *name;
@@ -83,8 +121,10 @@ typedef struct {
   int rank;     /* in a distributed run, or -1 */
   double start; /* of all that it covers; start > end while that is nothing */
   double end;
-  GArray *works; /* of CsWork */
-  GArray *calls; /* of CsCall */
+  GArray *works;       /* of CsWork */
+  GArray *calls;       /* of CsCall */
+  GArray *ranges;      /* of CsRange */
+  GArray *event_waits; /* of CsEventWait */
   CsText device_names[CS_MAX_DEVICES];
   guint64 n_dropped; /* events that the recorder could not keep */
   GPtrArray *notes;  /* sentences on what it lacks */
@@ -112,12 +152,9 @@ void cs_trace_cut(CsTrace *trace, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Widens the trace to an event. FALSE for times that cannot be right. */
 gboolean cs_trace_cover(CsTrace *trace, double start, double end);
 
-/* Both leave out what cs_trace_cover() refuses. */
+/* Both leave out what cs_trace_cover() refuses. A call of no known kind only widens the trace. */
 void cs_trace_add_work(CsTrace *trace, const CsWork *work);
 void cs_trace_add_call(CsTrace *trace, const CsCall *call);
-
-/* Whether a call of this name copies or waits. Others are not worth keeping. */
-gboolean cs_call_matters(const char *name);
 
 /* Learns the library from the name of a kernel or an operator. */
 void cs_trace_recognise(CsTrace *trace, const char *name);

@@ -1,5 +1,7 @@
 #include "cs-time-ranges.h"
 
+#include "cs-sorted.h"
+
 GArray *
 cs_time_ranges_new(void)
 {
@@ -12,25 +14,17 @@ cs_time_ranges_add(GArray *ranges, double start, double end)
   g_array_append_vals(ranges, &(CsTimeRange){start, end}, 1);
 }
 
-static int
-compare_starts(gconstpointer a, gconstpointer b)
-{
-  double difference = ((const CsTimeRange *)a)->start - ((const CsTimeRange *)b)->start;
-
-  return (difference > 0) - (difference < 0);
-}
-
 void
-cs_time_ranges_join(GArray *ranges, double gap)
+cs_time_ranges_join(GArray *ranges)
 {
   CsTimeRange *all = (CsTimeRange *)ranges->data;
   guint kept = 0;
 
-  g_array_sort(ranges, compare_starts);
+  g_array_sort(ranges, cs_compare_doubles);
   for (guint i = 0; i < ranges->len; i++) {
     CsTimeRange *last = kept > 0 ? &all[kept - 1] : NULL;
 
-    if (last && all[i].start <= last->end + gap)
+    if (last && all[i].start <= last->end)
       last->end = MAX(last->end, all[i].end);
     else
       all[kept++] = (CsTimeRange){all[i].start, all[i].end,
@@ -39,26 +33,10 @@ cs_time_ranges_join(GArray *ranges, double gap)
   g_array_set_size(ranges, kept);
 }
 
-guint
-cs_time_ranges_count_before(const GArray *ranges, double time)
-{
-  guint low = 0;
-
-  for (guint high = ranges->len; low < high;) {
-    guint middle = low + (high - low) / 2;
-
-    if (g_array_index(ranges, CsTimeRange, middle).start < time)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
-}
-
 static double
 measure_until(const GArray *ranges, double time)
 {
-  guint count = cs_time_ranges_count_before(ranges, time);
+  guint count = cs_count_before(ranges, &(CsTimeRange){time}, cs_compare_doubles);
   const CsTimeRange *last = count > 0 ? &g_array_index(ranges, CsTimeRange, count - 1) : NULL;
 
   return last ? last->covered_before + MIN(time, last->end) - last->start : 0;

@@ -13,11 +13,8 @@ typedef struct {
 GArray *cs_time_ranges_new(void);
 void cs_time_ranges_add(GArray *ranges, double start, double end);
 
-/* Sorts them, and joins those that are at most `gap` apart. The functions below need that. */
-void cs_time_ranges_join(GArray *ranges, double gap);
-
-/* How many start before `time`. */
-guint cs_time_ranges_count_before(const GArray *ranges, double time);
+/* Sorts them, and joins those that meet. The function below needs that. */
+void cs_time_ranges_join(GArray *ranges);
 
 /* How much of the time from `start` to `end` they cover. */
 double cs_time_ranges_measure(const GArray *ranges, double start, double end);

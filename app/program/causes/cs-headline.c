@@ -1,0 +1,217 @@
+#include "cs-headline.h"
+
+#include "cs-group-words.h"
+#include "cs-units.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* Shares of a step: one that is worth a sentence, and one that is worth a hunt. */
+#define NOTABLE_SHARE 0.05
+#define LARGE_SHARE 0.25
+
+/* The headline */
+
+/* The GPU's time on copies that nothing vouches for. */
+static double
+find_unjudged_share(const CsProfile *profile, const GArray *findings)
+{
+  double share = profile->breakdown.shares[CS_SHARE_OTHER_COPIES];
+
+  for (guint i = 0; i < findings->len; i++) {
+    const CsFinding *finding = &g_array_index(findings, CsFinding, i);
+    const CsGroup *group = finding->group;
+
+    if (finding->cause == CS_CAUSE_UNKNOWN && group->phase == CS_PHASE_LOOP &&
+        group->part == profile->breakdown.part)
+      share += cs_group_share(group, profile, group->own_seconds + group->stall_seconds);
+  }
+  return MIN(share, 1);
+}
+
+static void
+say_idleness(GString *text, const CsProfile *profile, const char *percent)
+{
+  const double *shares = profile->breakdown.shares;
+  double half = profile->breakdown.idle_share / 2;
+
+  if (profile->has_calls && shares[CS_SHARE_HOST] > half)
+    cs_say(text, _("The GPU is idle for %s of it, mostly while the host does its own work."),
+           percent);
+  else if (shares[CS_SHARE_LAUNCHING] > half)
+    cs_say(
+        text,
+        _("The GPU is idle for %s of it, mostly between short kernels, so launches set the pace."),
+        percent);
+  else if (shares[CS_SHARE_ALLOCATING] > half)
+    cs_say(text, _("The GPU is idle for %s of it, mostly while the host allocates."), percent);
+  else
+    cs_say(text, _("The GPU is idle for %s of it."), percent);
+}
+
+/* `is_clear` says that every copy was judged, and that no remedy is worth showing. */
+static void
+say_pace(GString *text, const CsProfile *profile, gboolean is_clear)
+{
+  const double *shares = profile->breakdown.shares;
+  double idle = profile->breakdown.idle_share;
+  double copies = shares[CS_SHARE_COPIES] + shares[CS_SHARE_OTHER_COPIES];
+  double most = MAX(MAX(shares[CS_SHARE_KERNELS], shares[CS_SHARE_COLLECTIVES]), MAX(idle, copies));
+  g_autofree char *percent = cs_format_percent(most);
+
+  if (most < shares[CS_SHARE_MIGRATIONS])
+    return;
+  if (most == idle)
+    say_idleness(text, profile, percent);
+  else if (most == copies)
+    cs_say(text,
+           is_clear ? _("Copies take %s of it, and only copying less would help.")
+                    : _("Copies take %s of it."),
+           percent);
+  else if (most == shares[CS_SHARE_COLLECTIVES])
+    cs_say(text, _("Communication between GPUs takes %s of it."), percent);
+  else
+    cs_say(text,
+           is_clear && copies < 2 * NOTABLE_SHARE && profile->n_copies > 0
+               ? _("Kernels take %s of it, so copies are not the problem.")
+               : _("Kernels take %s of it."),
+           percent);
+}
+
+static void
+say_change(GString *text, const CsFinding *best, double step, gboolean is_rough)
+{
+  g_autofree char *after = cs_format_seconds(step - best->remedy->step_seconds);
+
+  if (best->remedy->has_no_figure)
+    cs_say(text, _("A change can shorten that."));
+  else
+    cs_say(text,
+           best->remedy->is_upper_bound ? _("One change makes it %s at best.")
+           : is_rough                   ? _("One change makes it roughly %s.")
+                                        : _("One change makes it about %s."),
+           after);
+}
+
+char *
+cs_headline_write(const CsProfile *profile, const GArray *findings, double predicted_step_seconds,
+                  gboolean is_rough)
+{
+  g_autoptr(CsTexts) t = cs_texts_new();
+  const CsFinding *best = findings->len > 0 ? &g_array_index(findings, CsFinding, 0) : NULL;
+  double step = profile->steps->seconds;
+  double one = best && best->group->phase == CS_PHASE_LOOP ? best->share : 0;
+  double all = 1 - predicted_step_seconds / step;
+  double migrations = profile->breakdown.shares[CS_SHARE_MIGRATIONS];
+  double unjudged = find_unjudged_share(profile, findings);
+  GString *text = g_string_new(NULL);
+
+  cs_say(text, profile->steps->has_loop ? _("A step takes %s.") : _("The run takes %s."),
+         cs_keep(t, cs_format_seconds(step)));
+  if (migrations >= CS_SHOWN_SHARE)
+    cs_say(text, _("Migrations of managed memory take %s of it."),
+           cs_keep(t, cs_format_percent(migrations)));
+  if (MAX(one, all) < 2 * NOTABLE_SHARE)
+    say_pace(text, profile,
+             MAX(MAX(one, all), unjudged + migrations) < CS_SHOWN_SHARE && !profile->is_doubtful);
+  if (best && one >= CS_SHOWN_SHARE)
+    say_change(text, best, step, is_rough);
+  if (all - one >= NOTABLE_SHARE)
+    cs_say(text, _("All changes together make it about %s."),
+           cs_keep(t, cs_format_seconds(predicted_step_seconds)));
+  if (unjudged >= NOTABLE_SHARE)
+    cs_say(text, _("Copies that could not be judged run for %s of the time."),
+           cs_keep(t, cs_format_percent(unjudged)));
+  if (profile->n_copies + profile->n_unjudged == 0)
+    cs_say(text, _("The trace has no copies."));
+  return g_string_free(text, FALSE);
+}
+
+/* Where a step goes */
+
+static void
+say_shares(GString *text, const CsProfile *profile)
+{
+  /* Translators: as in "Where a step goes: kernels 28%, copies 72%." */
+  static const char *const names[CS_N_SHARES] = {N_("migrations"),
+                                                 N_("kernels"),
+                                                 N_("copies"),
+                                                 N_("other copies"),
+                                                 N_("communication"),
+                                                 N_("GPU idle during the copies’ calls"),
+                                                 N_("GPU idle during allocations"),
+                                                 N_("GPU idle between launches"),
+                                                 N_("GPU idle during the host’s own work")};
+  g_autoptr(CsTexts) t = cs_texts_new();
+  g_autoptr(GString) list = g_string_new(NULL);
+  const char *part = cs_keep(t, cs_part_describe(profile->breakdown.part, profile));
+
+  for (CsShare share = 0; share < CS_N_SHARES; share++) {
+    if (profile->breakdown.shares[share] < CS_SHOWN_SHARE)
+      continue;
+    g_string_append(list, list->len ? cs_list_separator() : "");
+    g_string_append_printf(list, "%s %s",
+                           share == CS_SHARE_HOST && !profile->has_calls ? _("GPU idle")
+                                                                         : _(names[share]),
+                           cs_keep(t, cs_format_percent(profile->breakdown.shares[share])));
+  }
+  if (part)
+    g_string_append_printf(list, " (%s)", part);
+  cs_say(text,
+         profile->steps->has_loop ? _("Where a step goes: %s.") : _("Where the time goes: %s."),
+         list->str);
+}
+
+static void
+say_own_work(GString *text, const CsProfile *profile)
+{
+  const CsBreakdown *breakdown = &profile->breakdown;
+  const CsGroup *groups = (const CsGroup *)profile->groups->data;
+
+  if (breakdown->range)
+    cs_say(text, _("Most of that work is in “%s”."), breakdown->range);
+  else if (breakdown->after && breakdown->after->group == breakdown->before->group)
+    cs_say(text, _("Most of that work is between the copies of %s."),
+           groups[breakdown->after->group].site);
+  else if (breakdown->after)
+    cs_say(text, _("Most of that work is between %s and %s."), groups[breakdown->after->group].site,
+           groups[breakdown->before->group].site);
+  if (breakdown->range && strstr(breakdown->range, "DataLoader"))
+    cs_say(text, _("Give the DataLoader more workers, with num_workers."));
+  else
+    cs_say(text, _("A CPU profiler, such as py-spy or perf, shows what it is."));
+  if (profile->tool == CS_TOOL_RECORDER && breakdown->part->allocations->len == 0)
+    cs_say(text, _("It includes any allocations, which this trace does not show."));
+}
+
+char *
+cs_headline_write_breakdown(const CsProfile *profile)
+{
+  g_autoptr(CsTexts) t = cs_texts_new();
+  const CsBreakdown *breakdown = &profile->breakdown;
+  const CsSteps *steps = profile->steps;
+  GString *text = g_string_new(NULL);
+
+  say_shares(text, profile);
+  if (profile->has_calls && breakdown->shares[CS_SHARE_HOST] >= LARGE_SHARE)
+    say_own_work(text, profile);
+  if (breakdown->shares[CS_SHARE_LAUNCHING] >= LARGE_SHARE)
+    cs_say(text, _("A CUDA graph, or fewer and larger kernels, would need fewer launches."));
+  if (breakdown->queue_share >= NOTABLE_SHARE)
+    cs_say(text,
+           _("The host is far ahead, and waits for room in the launch queue for %s of the time."),
+           cs_keep(t, cs_format_percent(breakdown->queue_share)));
+  if (!steps->has_loop)
+    cs_say(text, _("No loop was found."));
+  else
+    cs_say(text,
+           ngettext("Start-up takes %s, the %s step %s, and the ending %s.",
+                    "Start-up takes %s, the %s steps %s, and the ending %s.", steps->count),
+           cs_keep(t, cs_format_seconds(steps->start)), cs_keep(t, cs_format_count(steps->count)),
+           cs_keep(t, cs_format_seconds(steps->end - steps->start)),
+           cs_keep(t, cs_format_seconds(MAX(profile->seconds - steps->end, 0))));
+  if (fabs(steps->mean_seconds / steps->seconds - 1) > LARGE_SHARE)
+    cs_say(text, _("The steps vary, and their mean is %s."),
+           cs_keep(t, cs_format_seconds(steps->mean_seconds)));
+  return g_string_free(text, FALSE);
+}

@@ -1,0 +1,122 @@
+/* Pageable memory, which the driver copies through a buffer of its own. The edit gives each copy a
+ * pinned one's time. */
+#include "cs-cause.h"
+#include "cs-dependencies.h"
+#include "cs-units.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* The host stages the data before and after the GPU's part. A stall is something else, and stays.
+ */
+static void
+remove_staging(CsEdit *edit, const CsGraph *graph, const CsCopy *copy)
+{
+  guint32 vertices[] = {cs_graph_node(graph, copy->work)->start,
+                        cs_graph_node(graph, copy->call)->end};
+  double stall = copy->stall_seconds;
+
+  for (gsize i = 0; i < G_N_ELEMENTS(vertices); i++) {
+    double kept = MIN(cs_graph_vertex(graph, vertices[i])->delay, stall);
+
+    cs_edit_change(edit, vertices[i], kept, CS_CHANGE_DELAY);
+    stall -= kept;
+  }
+}
+
+/* A loop pins before its first step, and a trace shows only some of its steps, so that cost is
+ * named and not taken off. What is sent once has no buffer to reuse. */
+static double
+find_cost(const CsGroup *group, CsEvidence evidence)
+{
+  gboolean is_reused = group->phase == CS_PHASE_LOOP && group->n_copies > 1;
+  double seconds = cs_cost_model_seconds(evidence.costs, CS_ROLE_PINNING,
+                                         is_reused ? group->most_bytes : group->bytes);
+
+  if (cs_group_repeats(group, evidence.profile) &&
+      (is_reused || evidence.profile->steps->count < 3))
+    return 0;
+  return !isnan(seconds) ? seconds : is_reused ? 0 : INFINITY;
+}
+
+static gboolean
+edit(CsRemedy *remedy, const CsGroup *group, CsEvidence evidence)
+{
+  const CsGraph *graph = evidence.profile->graph;
+
+  if (group->memory != CS_MEMORY_PAGEABLE || group->most_bytes < CS_INLINE_BYTES)
+    return FALSE;
+  for (guint i = 0; i < group->indices->len; i++) {
+    const CsCopy *copy = cs_group_copy(group, i);
+    double pinned = cs_cost_model_pinned_seconds(evidence.costs, group, (double)copy->bytes);
+
+    if (copy->bytes < CS_INLINE_BYTES || pinned >= cs_copy_own_seconds(copy))
+      continue;
+    remedy->has_no_figure |= isnan(pinned);
+    cs_edit_change(remedy->edit, cs_graph_node(graph, copy->work)->end, fmax(pinned, 0),
+                   CS_CHANGE_DELAY);
+    if (copy->call != CS_NONE && cs_graph_node(graph, copy->call)->blocks)
+      remove_staging(remedy->edit, graph, copy);
+  }
+  remedy->seconds_after = cs_cost_model_pinned_seconds(evidence.costs, group, remedy->bytes_after);
+  remedy->cost_seconds = MAX(remedy->cost_seconds, find_cost(group, evidence));
+  return TRUE;
+}
+
+/* A destination is taken to be new where its copies' time is nearer that curve than the usual. */
+static double
+find_reuse_share(const CsFinding *finding, const CsCostModel *costs)
+{
+  const CsRemedy *remedy = finding->remedy;
+  double own = finding->group->own_seconds / (double)finding->group->n_copies;
+  double fresh = cs_cost_model_seconds(costs, CS_ROLE_NEW_DESTINATION, remedy->bytes_after);
+  double reused = cs_cost_model_seconds(costs, CS_ROLE_D2H_PAGEABLE, remedy->bytes_after);
+
+  return finding->group->direction == CS_COPY_D2H && own * own > fresh * reused && own > reused &&
+                 reused > remedy->seconds_after
+             ? (own - reused) / (own - remedy->seconds_after)
+             : 0;
+}
+
+static void
+qualify(GString *text, const CsFinding *finding, CsEvidence evidence)
+{
+  g_autoptr(CsTexts) t = cs_texts_new();
+  const CsGroup *group = finding->group;
+  double pinning = cs_cost_model_seconds(evidence.costs, CS_ROLE_PINNING, group->most_bytes);
+  double reuse_share = find_reuse_share(finding, evidence.costs);
+
+  if (finding->remedy->cost_seconds > 0)
+    cs_say(text, _("Pinning takes about %s, which is taken off the saving."),
+           cs_keep(t, cs_format_seconds(finding->remedy->cost_seconds)));
+  else if (!(pinning > 0))
+    cs_say(text, _("Pinning new memory takes longer than a copy."));
+  else
+    cs_say(text,
+           pinning > finding->remedy->seconds
+               ? _("Pinning %s takes about %s, so it pays only over more copies than these.")
+           : evidence.profile->library == CS_LIBRARY_PYTORCH
+               ? _("Pinning %s takes about %s, and PyTorch then reuses the block, so "
+                   "x.pin_memory() in "
+                   "each step can pay too.")
+               : _("Pinning %s takes about %s, so do not pin for each copy."),
+           cs_keep(t, cs_format_bytes(group->most_bytes)), cs_keep(t, cs_format_seconds(pinning)));
+  if (group->phase == CS_PHASE_LOOP && reuse_share > 0)
+    cs_say(text,
+           _("The destination seems to be new each time, and reusing an ordinary one gives %s of "
+             "the saving."),
+           cs_keep(t, cs_format_percent(reuse_share)));
+  if (cs_group_repeats(group, evidence.profile) && group->direction == CS_COPY_H2D &&
+      group->least_bytes == group->most_bytes)
+    cs_say(text, _("If it is the same data each time, send it only once."));
+}
+
+const CsCauseClass cs_cause_pageable = {
+    "pageable",
+    edit,
+    {{N_("Pageable source"), N_("Pin it once and reuse it"),
+      N_("For the whole saving, make the data in the pinned buffer instead of copying it there.")},
+     {N_("Pageable destination"), N_("Copy into one pinned buffer and reuse it"),
+      N_("The next copy overwrites that buffer, so copy out what you keep.")}},
+    qualify,
+};

@@ -1,0 +1,38 @@
+/* Sorting and searching arrays of events. */
+#pragma once
+
+#include <glib.h>
+
+#define CS_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* How many elements of a sorted array come before `key`, which is of their type. */
+static inline guint
+cs_count_before(const GArray *array, gconstpointer key, GCompareFunc compare)
+{
+  gsize size = g_array_get_element_size((GArray *)array);
+  guint low = 0;
+
+  for (guint high = array->len; low < high;) {
+    guint middle = low + (high - low) / 2;
+
+    if (compare(array->data + size * middle, key) < 0)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+/* For numbers, and for structs that begin with one. */
+
+static inline int
+cs_compare_doubles(gconstpointer a, gconstpointer b)
+{
+  return CS_COMPARE(*(const double *)a, *(const double *)b);
+}
+
+static inline int
+cs_compare_wholes(gconstpointer a, gconstpointer b)
+{
+  return CS_COMPARE(*(const guint64 *)a, *(const guint64 *)b);
+}

@@ -1,0 +1,214 @@
+#include "cs-profile.h"
+
+#include "cs-dependencies.h"
+#include "cs-units.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* A trace that has launches lacks too many if it has none for this share of the work. Some are
+ * from before the profiler began. */
+#define MOST_MISSING_SHARE 0.1
+
+/* Threads and GPUs work at the same time, so their sums could pass the whole. */
+static double
+measure_copies(const CsProfile *profile, gboolean on_host)
+{
+  g_autoptr(GArray) ranges = cs_time_ranges_new();
+
+  for (guint p = 0; p < profile->parts->len; p++) {
+    const GArray *copies = ((const CsPart *)profile->parts->pdata[p])->copies;
+
+    for (guint i = 0; i < copies->len; i++) {
+      const CsCopy *copy = &g_array_index(copies, CsCopy, i);
+
+      cs_time_ranges_add(ranges, on_host ? copy->called : copy->start,
+                         on_host ? copy->called + copy->blocked_seconds : copy->end);
+    }
+  }
+  cs_time_ranges_join(ranges);
+  return cs_time_ranges_measure(ranges, 0, INFINITY);
+}
+
+static void
+note_unjudged(CsProfile *profile, const CsTrace *trace, CsDirection direction)
+{
+  g_autoptr(CsTexts) t = cs_texts_new();
+  guint count = 0;
+  double seconds = 0;
+
+  for (guint i = 0; i < trace->works->len; i++) {
+    const CsWork *work = &g_array_index(trace->works, CsWork, i);
+
+    count += work->direction == direction;
+    seconds += work->direction == direction ? work->end - work->start : 0;
+  }
+  profile->n_unjudged += count;
+  if (count > 0)
+    g_ptr_array_add(
+        profile->notes,
+        g_strdup_printf(
+            direction == CS_COPY_H2H
+                ? _("Copies within the host’s memory are not judged: %s, taking %s.")
+            : direction == CS_COPY_MIGRATION
+                ? _("Migrations of managed memory are not judged: %s, taking %s.")
+            : direction == CS_COPY_UNKNOWN
+                ? _("Copies whose direction the trace does not give are not judged: %s, taking %s.")
+                : _("Copies between GPUs, of arrays or of managed memory are not judged: %s, "
+                    "taking %s."),
+            cs_keep(t, cs_format_count(count)), cs_keep(t, cs_format_seconds(seconds))));
+}
+
+/* A recording has the calls of copies only, and other traces have those of kernels too. */
+static void
+note_disorder(CsProfile *profile, const CsTrace *trace)
+{
+  g_autoptr(CsTexts) t = cs_texts_new();
+  const CsGraph *graph = profile->graph;
+  guint n_works[2] = {0};
+  guint n_missing[2] = {0};
+  double lead = 0;
+
+  for (guint i = 0; i < graph->nodes->len; i++) {
+    const CsNode *node = cs_graph_node(graph, i);
+
+    lead = MAX(lead, node->issued - cs_graph_vertex(graph, node->start)->time);
+    n_works[node->direction == CS_COPY_NONE] += node->is_work;
+    n_missing[node->direction == CS_COPY_NONE] += node->is_work && node->call == CS_NONE;
+  }
+  if (n_missing[1] == n_works[1])
+    n_missing[1] = 0;
+
+  gboolean lacks_calls = trace->calls->len > 0 && (n_missing[0] > MOST_MISSING_SHARE * n_works[0] ||
+                                                   n_missing[1] > MOST_MISSING_SHARE * n_works[1]);
+  if (lacks_calls)
+    g_ptr_array_add(profile->notes,
+                    g_strdup_printf(_("Kernels and copies whose call the trace lacks: %s. So the "
+                                      "waits and the savings are uncertain."),
+                                    cs_keep(t, cs_format_count(n_missing[0] + n_missing[1]))));
+  if (lead > CS_SKEW_SECONDS)
+    g_ptr_array_add(
+        profile->notes,
+        g_strdup_printf(_("The clocks of the host and the GPU disagree: work begins %s "
+                          "before its call. So do not trust the waits and the savings."),
+                        cs_keep(t, cs_format_seconds(lead))));
+  profile->is_doubtful = lacks_calls || lead > CS_SKEW_SECONDS || trace->n_dropped > 0;
+}
+
+static void
+add_notes(CsProfile *profile, const CsTrace *trace)
+{
+  g_autoptr(CsTexts) t = cs_texts_new();
+
+  for (guint i = 0; i < trace->notes->len; i++)
+    g_ptr_array_add(profile->notes, g_strdup(trace->notes->pdata[i]));
+  note_disorder(profile, trace);
+  for (CsDirection direction = CS_COPY_OTHER; direction < CS_COPY_NONE; direction++)
+    note_unjudged(profile, trace, direction);
+  if (trace->n_dropped > 0)
+    g_ptr_array_add(profile->notes,
+                    g_strdup_printf(_("Events that the recording had to drop: %s. To keep all, "
+                                      "record a shorter time with --skip and --duration."),
+                                    cs_keep(t, cs_format_count(trace->n_dropped))));
+  if (profile->n_copies > 0 && !profile->has_calls)
+    g_ptr_array_add(
+        profile->notes,
+        g_strdup(_("The trace has no calls of the host, so it gives GPU time only. "
+                   "“copyscope-cli record” and “nsys export --type sqlite” give both.")));
+}
+
+static guint32
+find_busiest_process(const CsTrace *trace)
+{
+  g_autoptr(GHashTable) sums = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  guint32 busiest = 0;
+  double most = -1;
+
+  for (guint i = 0; i < trace->works->len; i++) {
+    const CsWork *work = &g_array_index(trace->works, CsWork, i);
+    double *sum = g_hash_table_lookup(sums, GUINT_TO_POINTER(work->process));
+
+    if (!sum)
+      g_hash_table_insert(sums, GUINT_TO_POINTER(work->process), sum = g_new0(double, 1));
+    *sum += work->end - work->start;
+    busiest = *sum > most ? work->process : busiest;
+    most = MAX(most, *sum);
+  }
+  return busiest;
+}
+
+static const CsPart *
+find_busiest_part(const GPtrArray *parts, guint32 process)
+{
+  const CsPart *busiest = NULL;
+  double most = -1;
+
+  for (guint i = 0; i < parts->len; i++) {
+    const CsPart *part = parts->pdata[i];
+    double seconds = cs_time_ranges_measure(part->kernels, 0, INFINITY);
+
+    if (part->process == process && seconds > most) {
+      busiest = part;
+      most = seconds;
+    }
+  }
+  return busiest;
+}
+
+CsProfile *
+cs_profile_new(CsTrace *trace)
+{
+  CsProfile *profile = g_atomic_rc_box_new(CsProfile);
+  CsGraph *graph = cs_trace_make_graph(trace);
+  guint32 process = find_busiest_process(trace);
+  CsSteps *steps = cs_steps_new(graph, trace, process);
+
+  *profile = (CsProfile){
+      g_strdup(trace->name),
+      trace->tool,
+      trace->library,
+      trace->rank,
+      MAX(trace->end - trace->start, 1e-9),
+      graph,
+      steps,
+      .parts = cs_graph_split(graph, trace, steps),
+      .notes = g_ptr_array_new_with_free_func(g_free),
+      .ending = MAX(trace->ending, trace->n_dropped > 0 ? CS_ENDING_CUT : CS_ENDING_WHOLE),
+      .exit_code = trace->exit_code,
+      .has_calls = trace->calls->len > 0};
+  profile->groups = cs_groups_new(profile->parts, trace, steps);
+  profile->breakdown =
+      cs_breakdown_make(graph, trace, steps, find_busiest_part(profile->parts, process));
+  for (guint i = 0; i < profile->groups->len; i++)
+    profile->n_copies += g_array_index(profile->groups, CsGroup, i).n_copies;
+  profile->gpu_seconds = measure_copies(profile, FALSE);
+  profile->blocked_seconds = measure_copies(profile, TRUE);
+  add_notes(profile, trace);
+  return profile;
+}
+
+CsProfile *
+cs_profile_ref(CsProfile *profile)
+{
+  return g_atomic_rc_box_acquire(profile);
+}
+
+static void
+clear_profile(gpointer data)
+{
+  CsProfile *profile = data;
+
+  g_ptr_array_unref(profile->notes);
+  g_array_unref(profile->groups);
+  g_ptr_array_unref(profile->parts);
+  g_free(profile->breakdown.range);
+  cs_steps_free(profile->steps);
+  cs_graph_free(profile->graph);
+  g_free(profile->name);
+}
+
+void
+cs_profile_unref(CsProfile *profile)
+{
+  g_atomic_rc_box_release_full(profile, clear_profile);
+}

@@ -1,0 +1,181 @@
+#include "cs-steps.h"
+
+#include "cs-period.h"
+#include "cs-sorted.h"
+#include "cs-stats.h"
+
+#include <math.h>
+
+#define WARMING_SLOWDOWN 3
+
+/* Where a step begins, or the last one ends. */
+typedef struct {
+  guint64 node;     /* the first after it */
+  double time;      /* on the host */
+  guint32 vertex;   /* with which that time moves */
+  guint32 work_end; /* the vertex of the last work before it */
+} Bound;
+
+static void
+add_bound(GArray *bounds, const CsGraph *graph, double time)
+{
+  guint node = cs_count_before(graph->nodes, &(CsNode){time}, cs_compare_doubles);
+
+  g_array_append_vals(bounds, &(Bound){node, time}, 1);
+}
+
+static gboolean
+has_work(const CsGraph *graph, const Bound *step)
+{
+  for (guint64 i = step->node; i < step[1].node; i++)
+    if (cs_graph_node(graph, i)->is_work)
+      return TRUE;
+  return FALSE;
+}
+
+/* The profiler may begin another step just as it stops. */
+static void
+add_profiler_steps(GArray *bounds, const CsGraph *graph, CsTrace *trace, guint32 process)
+{
+  CsText name = cs_trace_intern(trace, CS_PROFILER_STEP, -1);
+  double end = -INFINITY;
+
+  for (guint i = 0; i < trace->ranges->len; i++) {
+    const CsRange *range = &g_array_index(trace->ranges, CsRange, i);
+
+    if (range->name == name && range->process == process && range->end > end) {
+      add_bound(bounds, graph, range->start - trace->start);
+      end = range->end;
+    }
+  }
+  if (bounds->len > 0)
+    add_bound(bounds, graph, end - trace->start);
+  while (bounds->len > 1 && !has_work(graph, &g_array_index(bounds, Bound, bounds->len - 2)))
+    g_array_set_size(bounds, bounds->len - 1);
+}
+
+static void
+add_rounds(GArray *bounds, const CsGraph *graph, const CsTrace *trace, guint32 process)
+{
+  g_autoptr(GArray) rounds = cs_period_find_rounds(graph, trace, process);
+
+  g_array_set_size(bounds, 0);
+  for (guint i = 0; i < rounds->len; i++) {
+    guint32 node = g_array_index(rounds, guint32, i);
+
+    g_array_append_vals(
+        bounds, &(Bound){node, cs_graph_node(graph, i + 1 < rounds->len ? node : node - 1)->issued},
+        1);
+  }
+}
+
+/* A bound moves with the host's next call, or else with the trace's end. */
+static void
+tie_bounds(GArray *bounds, const CsGraph *graph, guint32 process)
+{
+  guint32 work_end = 0;
+  guint node = 0;
+  guint next = 0;
+
+  for (guint i = 0; i < bounds->len; i++) {
+    Bound *bound = &g_array_index(bounds, Bound, i);
+
+    for (; node < bound->node; node++)
+      if (cs_graph_node(graph, node)->is_work && cs_graph_node(graph, node)->process == process)
+        work_end = cs_graph_node(graph, node)->end;
+    next = MAX(next, node);
+    while (next < graph->nodes->len && cs_graph_node(graph, next)->process != process)
+      next++;
+    bound->vertex =
+        next < graph->nodes->len ? cs_graph_node(graph, next)->start : graph->vertices->len - 1;
+    bound->work_end = work_end;
+  }
+}
+
+/* NULL is for the recorded times. */
+static double
+find_time(const CsSteps *steps, guint index, const CsGraph *graph, const double *times)
+{
+  const Bound *bound = &g_array_index(steps->bounds, Bound, index);
+
+  if (!times)
+    return MAX(bound->time, cs_graph_vertex(graph, bound->work_end)->time);
+  return MAX(bound->time + times[bound->vertex] - cs_graph_vertex(graph, bound->vertex)->time,
+             times[bound->work_end]);
+}
+
+static double
+find_length(const CsSteps *steps, guint index, const CsGraph *graph, const double *times)
+{
+  return MAX(find_time(steps, index + 1, graph, times) - find_time(steps, index, graph, times), 0);
+}
+
+static void
+measure(CsSteps *steps, const CsGraph *graph)
+{
+  g_autofree double *sorted = g_new(double, steps->count);
+
+  for (guint i = 0; i < steps->count; i++)
+    sorted[i] = steps->recorded_seconds[i] = find_length(steps, i, graph, NULL);
+  steps->seconds = MAX(cs_quartiles(sorted, steps->count).median, 1e-9);
+  while (steps->recorded_seconds[steps->n_warming] > WARMING_SLOWDOWN * steps->seconds)
+    steps->n_warming++;
+  steps->start = find_time(steps, 0, graph, NULL);
+  steps->warm_start = find_time(steps, steps->n_warming, graph, NULL);
+  steps->end = MAX(find_time(steps, steps->count, graph, NULL), steps->warm_start + 1e-9);
+  steps->mean_seconds = (steps->end - steps->warm_start) / (steps->count - steps->n_warming);
+}
+
+CsSteps *
+cs_steps_new(const CsGraph *graph, CsTrace *trace, guint32 process)
+{
+  CsSteps *steps = g_new0(CsSteps, 1);
+  GArray *bounds = steps->bounds = g_array_new(FALSE, FALSE, sizeof(Bound));
+  guint32 last = graph->vertices->len - 1;
+
+  g_array_sort(trace->ranges, cs_compare_doubles);
+  add_profiler_steps(bounds, graph, trace, process);
+  if (bounds->len < 2)
+    add_rounds(bounds, graph, trace, process);
+  tie_bounds(bounds, graph, process);
+  steps->has_loop = bounds->len > 1;
+  if (!steps->has_loop)
+    g_array_append_vals(
+        g_array_set_size(bounds, 0),
+        (Bound[]){{0}, {graph->nodes->len, cs_graph_vertex(graph, last)->time, last}}, 2);
+  steps->count = bounds->len - 1;
+  steps->recorded_seconds = g_new(double, steps->count);
+  measure(steps, graph);
+  return steps;
+}
+
+void
+cs_steps_free(CsSteps *steps)
+{
+  g_array_unref(steps->bounds);
+  g_free(steps->recorded_seconds);
+  g_free(steps);
+}
+
+guint
+cs_steps_find(const CsSteps *steps, guint32 node)
+{
+  return cs_count_before(steps->bounds, &(Bound){(guint64)node + 1}, cs_compare_wholes);
+}
+
+/* The median of the savings would miss what only some steps do, and their share of the loop would
+ * shrink with each pause in it. So the larger counts. */
+double
+cs_steps_find_saving(const CsSteps *steps, const CsGraph *graph, const double *times)
+{
+  guint count = steps->count - steps->n_warming;
+  g_autofree double *savings = g_new(double, count);
+  double sum = 0;
+
+  for (guint i = 0, step = steps->n_warming; i < count; i++, step++)
+    sum += savings[i] = steps->recorded_seconds[step] - find_length(steps, step, graph, times);
+
+  double saving = fmax(cs_quartiles(savings, count).median,
+                       sum / count * MIN(steps->seconds / steps->mean_seconds, 1));
+  return CLAMP(saving, 0, steps->seconds);
+}

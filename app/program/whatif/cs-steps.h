@@ -1,0 +1,28 @@
+/* The rounds of a program's loop. A step ends when both the host and the GPU are done with it, so
+ * a host that runs ahead does not make it look short. A trace without a loop is one step. */
+#pragma once
+
+#include "cs-graph.h"
+
+typedef struct {
+  gboolean has_loop;
+  guint count;
+  guint n_warming;     /* the first ones, which take several times as long */
+  double seconds;      /* the median */
+  double mean_seconds; /* of all but those */
+  double start;
+  double warm_start;
+  double end;
+  double *recorded_seconds; /* of each */
+  GArray *bounds;           /* private */
+} CsSteps;
+
+/* Of one process. Sorts the trace's ranges. */
+CsSteps *cs_steps_new(const CsGraph *graph, CsTrace *trace, guint32 process);
+void cs_steps_free(CsSteps *steps);
+
+/* The step of a node, from 1. Start-up is 0, and the ending one more than their count. */
+guint cs_steps_find(const CsSteps *steps, guint32 node);
+
+/* How much shorter a step is with these times of the vertices. */
+double cs_steps_find_saving(const CsSteps *steps, const CsGraph *graph, const double *times);

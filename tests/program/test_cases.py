@@ -1,0 +1,53 @@
+"""`analyze` on the traces in cases/, whose README says what each key of expected.json means."""
+
+import json
+import re
+import sys
+from pathlib import Path
+
+import tap
+from cli_case import CliCase
+
+FOLDER = Path(__file__).resolve().parent / "cases"
+CURVES = ("--replay", FOLDER / "curves-h100.json.gz")
+
+
+class Cases(CliCase):
+    def check_figures(self, case, traces):
+        rows = traces[0]["findings"]
+        if "steps" in case:
+            self.assertEqual(traces[0]["steps"], case["steps"])
+        for trace, key in zip(traces, ("step_seconds", "step_seconds_after"), strict=False):
+            if key in case:
+                self.assertAlmostEqual(trace["step_seconds"], case[key], delta=0.01 * case[key])
+        if "gpu_idle_share" in case:
+            self.assertAlmostEqual(traces[0]["gpu_idle_share"], case["gpu_idle_share"], delta=0.005)
+        if "cause" in case:
+            self.assertIn(rows[0]["cause"], case["cause"])
+        if "saving_seconds" in case:
+            least, most = case["saving_seconds"]
+            self.assertTrue(least <= rows[0]["saving_seconds"] <= most, rows[0])
+        for row in rows:
+            self.assertLessEqual(row["saving_seconds"] or 0, case.get("no_saving_above", 1e9))
+        if "site_has" in case:
+            self.assertIn(case["site_has"], rows[0]["site"])
+        self.assertLessEqual(len(rows), case.get("rows_at_most", 1e9))
+
+    def check(self, case):
+        arguments = ("analyze", *(FOLDER / name for name in case["files"]), *CURVES)
+        is_refused = case["files"][0].startswith("other-")
+        text = self.cli(*arguments, code=2 * is_refused) + self.messages
+        for pattern in case.get("text_has", ()):
+            self.assertRegex(text, pattern)
+        for pattern in case.get("text_lacks", ()):
+            self.assertNotRegex(text, pattern)
+        if not is_refused:
+            self.check_figures(case, self.json(*arguments)["traces"])
+
+
+for _case in json.loads((FOLDER / "expected.json").read_text()):
+    _name = re.sub(r"\W", "_", _case["files"][0].partition(".")[0])
+    setattr(Cases, f"test_{_name}", lambda self, case=_case: self.check(case))
+
+if __name__ == "__main__":
+    tap.main(sys.argv[2:])
