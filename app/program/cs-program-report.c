@@ -83,7 +83,7 @@ add_finding(CsDocument *document, const CsDiagnosis *diagnosis, const CsFinding 
   if (more)
     g_string_append_printf(text, " %s", more);
   cs_document_add(document, CS_BLOCK_PARAGRAPH, text->str);
-  if (finding->share == 0)
+  if (finding->share < CS_SHOWN_SHARE)
     return;
   if (advice.code)
     cs_document_take(document, CS_BLOCK_CODE,

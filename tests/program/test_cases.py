@@ -1,5 +1,6 @@
 """`analyze` on the traces in cases/, whose README says what each key of expected.json means."""
 
+import gzip
 import json
 import re
 import sys
@@ -9,6 +10,7 @@ import tap
 from cli_case import CliCase
 
 FOLDER = Path(__file__).resolve().parent / "cases"
+CASES = json.loads((FOLDER / "expected.json").read_text())
 CURVES = ("--replay", FOLDER / "curves-h100.json.gz")
 
 
@@ -44,8 +46,30 @@ class Cases(CliCase):
         if not is_refused:
             self.check_figures(case, self.json(*arguments)["traces"])
 
+    def check_without(self, case, is_left_out):
+        """Fewer events must give the same step, and the same answer."""
+        trace = json.loads(gzip.decompress((FOLDER / case["files"][0]).read_bytes()))
+        trace["traceEvents"] = [event for event in trace["traceEvents"] if not is_left_out(event)]
+        (self.folder / "t.json").write_text(json.dumps(trace))
+        kept = ("steps", "step_seconds", "cause", "saving_seconds", "no_saving_above")
+        traces = self.json("analyze", "t.json", *CURVES)["traces"]
+        self.check_figures({key: case[key] for key in kept if key in case}, traces)
 
-for _case in json.loads((FOLDER / "expected.json").read_text()):
+    def check_all_without(self, is_left_out):
+        for case in CASES:
+            name = case["files"][0]
+            if name.endswith(".json.gz") and not name.startswith(("other-", "quoted-")):
+                with self.subTest(name):
+                    self.check_without(case, is_left_out)
+
+    def test_without_marks(self):
+        self.check_all_without(lambda event: event["cat"] == "user_annotation")
+
+    def test_without_launches(self):
+        self.check_all_without(lambda event: event["name"] == "cudaLaunchKernel")
+
+
+for _case in CASES:
     _name = re.sub(r"\W", "_", _case["files"][0].partition(".")[0])
     setattr(Cases, f"test_{_name}", lambda self, case=_case: self.check(case))
 

@@ -8,15 +8,19 @@
  * operator, and the library's frame. */
 static const struct {
   CsCause cause;
+  CsDirection direction;
   const char *pattern;
   const char *remedy;
 } special_remedies[] = {
-    {CS_CAUSE_SMALL, "distributed.*reducer",
+    {CS_CAUSE_SMALL, CS_COPY_D2D, "distributed.*reducer",
      N_("DistributedDataParallel copies these gradients itself: give it "
         "gradient_as_bucket_view=True")},
-    {CS_CAUSE_WAITING, "grad_scaler\\.py|scaler\\.step\\(",
+    {CS_CAUSE_SMALL, CS_COPY_D2D, "DistributedDataParallel|parallel/distributed\\.py",
+     N_("DistributedDataParallel copies the model’s buffers here: if the ranks need not share "
+        "them, give it broadcast_buffers=False")},
+    {CS_CAUSE_WAITING, CS_COPY_D2H, "grad_scaler\\.py|scaler\\.step\\(",
      N_("GradScaler reads a flag here, unless the optimizer has fused=True")},
-    {CS_CAUSE_WAITING, "aten::is_nonzero|^(if|elif|while|assert)\\b",
+    {CS_CAUSE_WAITING, CS_COPY_D2H, "aten::is_nonzero|^(if|elif|while|assert)\\b",
      N_("The value decides a branch, so test it less often, or choose on the GPU")},
 };
 
@@ -32,7 +36,7 @@ cs_advice_find(const CsProfile *profile, const CsFinding *finding)
   CsAdvice advice = cs_causes[finding->cause]->advice[direction];
   g_autofree char *place = g_strjoin("\n", group->site, group->detail, group->inner, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS(special_remedies); i++)
-    if (special_remedies[i].cause == finding->cause && direction != CS_COPY_H2D &&
+    if (special_remedies[i].cause == finding->cause && special_remedies[i].direction == direction &&
         g_regex_match_simple(special_remedies[i].pattern, place, G_REGEX_MULTILINE, 0))
       return (CsAdvice){advice.cause, special_remedies[i].remedy};
   /* The code is for a loop. */
@@ -40,6 +44,10 @@ cs_advice_find(const CsProfile *profile, const CsFinding *finding)
     return (CsAdvice){advice.cause, finding->cause == CS_CAUSE_PAGEABLE
                                         ? N_("Allocate it as pinned memory")
                                         : advice.remedy};
+  /* It would copy what is pinned already into another buffer. */
+  if (group->memory == CS_MEMORY_PINNED && group->most_bytes >= CS_SMALL_BYTES &&
+      finding->cause == CS_CAUSE_WAITING)
+    return advice;
   advice.code = cs_remedy_code_find(finding->cause, direction, profile->library);
   return advice;
 }
@@ -107,6 +115,9 @@ cs_advice_qualify(const CsProfile *profile, const CsFinding *finding, const CsCo
     cs_say(text, _("They move %s."), cs_keep(t, cs_format_rate(group->bytes / group->gpu_seconds)));
   if (finding->remedy && finding->share == 0)
     cs_say(text, _("Its saving is in the first finding with this remedy."));
+  else if (finding->remedy && finding->remedy->n_sites > 1)
+    cs_say(text, _("That is for the same change at all its sites, of which there are %s."),
+           cs_keep(t, cs_format_count(finding->remedy->n_sites)));
   else if (finding->remedy && cs_causes[finding->cause]->qualify)
     cs_causes[finding->cause]->qualify(text, finding, (CsEvidence){profile, costs});
   if (finding->cause == CS_CAUSE_ROUND_TRIP && second && second->cause == CS_CAUSE_PAGEABLE &&

@@ -10,6 +10,7 @@ typedef struct {
   CsCause cause;
   GPtrArray *groups;
   CsEdit *edit;
+  guint n_sites;           /* at which it is a change of its own */
   double cost_seconds;     /* that is paid once, and taken off the saving */
   gboolean is_upper_bound; /* it saves at most so much */
   gboolean has_no_figure;  /* the edit is a guess, which only ranks it */
@@ -22,7 +23,6 @@ typedef struct {
   double seconds;
   double step_seconds;
   double share; /* of a step, or else of the whole run */
-  gboolean is_advisable;
 } CsRemedy;
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "cs-finding.h"
 
+#include "cs-dependencies.h"
 #include "cs-sorted.h"
 
 #include <glib/gi18n.h>
@@ -39,7 +40,7 @@ propose(GPtrArray *remedies, CsCause cause, CsEvidence evidence)
     CsGroup *group = &g_array_index(groups, CsGroup, i);
     CsRemedy **remedy = &by_twins[cs_causes[cause]->spans_sites ? 0 : group->twins];
     /* Without the host's calls, nothing shows whether it could keep up. */
-    CsRemedy empty = {cause, .is_upper_bound = !evidence.profile->has_calls,
+    CsRemedy empty = {cause, .n_sites = 1, .is_upper_bound = !evidence.profile->has_calls,
                       .bytes_after = group->bytes / (double)MAX(group->n_copies, 1),
                       .seconds_after = NAN};
 
@@ -75,46 +76,6 @@ cs_remedy_try(CsRemedy *remedy, const CsProfile *profile)
                       : remedy->seconds / profile->seconds;
 }
 
-static gboolean
-is_enough(const CsRemedy *remedy)
-{
-  return remedy->share >= MAX(cs_causes[remedy->cause]->least_share, CS_LEAST_SHARE);
-}
-
-static void
-scale_saving(CsRemedy *remedy, const CsRemedy *whole, double factor)
-{
-  remedy->seconds = factor * whole->seconds;
-  remedy->step_seconds = factor * whole->step_seconds;
-  remedy->share = factor * whole->share;
-}
-
-/* Slight remedies of one cause share what they save together, by what each takes out. */
-static void
-try_together(const GPtrArray *remedies, const CsProfile *profile)
-{
-  g_autoptr(CsEdit) edit = cs_edit_new();
-  CsRemedy all = *(const CsRemedy *)remedies->pdata[0];
-  double removed = 0;
-
-  all.edit = edit;
-  all.cost_seconds = 0;
-  for (guint i = 0; i < remedies->len; i++) {
-    const CsRemedy *remedy = remedies->pdata[i];
-
-    cs_edit_join(edit, remedy->edit);
-    all.cost_seconds += remedy->cost_seconds;
-    removed += remedy->seconds;
-  }
-  cs_remedy_try(&all, profile);
-  for (guint i = 0; i < remedies->len; i++) {
-    CsRemedy *remedy = remedies->pdata[i];
-
-    scale_saving(remedy, &all, remedy->seconds / removed);
-    remedy->is_advisable = is_enough(&all);
-  }
-}
-
 static int
 compare_remedies(gconstpointer first, gconstpointer second)
 {
@@ -125,41 +86,72 @@ compare_remedies(gconstpointer first, gconstpointer second)
                     a->share * (a->is_upper_bound ? BOUND_WEIGHT : 1));
 }
 
+static gboolean
+is_enough(const CsRemedy *remedy)
+{
+  return remedy->share >= MAX(cs_causes[remedy->cause]->least_share,
+                              remedy->n_sites > 1 ? CS_SHOWN_SHARE : CS_LEAST_SHARE);
+}
+
+/* It takes over the other. */
+static void
+merge(CsRemedy **remedy, CsRemedy *other)
+{
+  if (!*remedy) {
+    *remedy = other;
+    return;
+  }
+  g_ptr_array_extend((*remedy)->groups, other->groups, NULL, NULL);
+  cs_edit_join((*remedy)->edit, other->edit);
+  (*remedy)->n_sites++;
+  (*remedy)->cost_seconds += other->cost_seconds;
+  (*remedy)->is_upper_bound |= other->is_upper_bound;
+  (*remedy)->has_no_figure |= other->has_no_figure;
+  (*remedy)->seconds_after = NAN;
+  free_remedy(other);
+}
+
+/* What saves too little at each of several sites of the loop may save enough at all of them. */
 GPtrArray *
 cs_remedies_try(CsEvidence evidence)
 {
+  const CsProfile *profile = evidence.profile;
+  g_autoptr(GPtrArray) proposed = g_ptr_array_new();
   GPtrArray *remedies = g_ptr_array_new_with_free_func(free_remedy);
-  GPtrArray *slight[CS_N_CAUSES * 2] = {NULL};
+  CsRemedy *slight[CS_N_CAUSES] = {NULL};
 
   for (CsCause cause = 0; cause < CS_N_CAUSES; cause++)
     if (cs_causes[cause]->edit)
-      propose(remedies, cause, evidence);
-  /* Until it is tried, a remedy's saving is all the time that it takes out. */
-  for (guint i = 0; i < remedies->len; i++) {
-    CsRemedy *remedy = remedies->pdata[i];
+      propose(proposed, cause, evidence);
+  /* Until it is tried, a remedy's share is that of all the time that it takes out. */
+  for (guint i = 0; i < proposed->len; i++) {
+    CsRemedy *remedy = proposed->pdata[i];
 
-    remedy->seconds =
-        MAX(cs_edit_measure(remedy->edit, evidence.profile->graph) - remedy->cost_seconds, 0);
-    remedy->share = cs_group_share(first_group(remedy), evidence.profile, remedy->seconds);
+    remedy->share =
+        cs_group_share(first_group(remedy), profile,
+                       cs_edit_measure(remedy->edit, profile->graph) - remedy->cost_seconds);
   }
-  g_ptr_array_sort(remedies, compare_remedies);
-  for (guint i = 0; i < remedies->len; i++) {
-    CsRemedy *remedy = remedies->pdata[i];
-    GPtrArray **alike = &slight[2 * remedy->cause + (first_group(remedy)->phase == CS_PHASE_LOOP)];
+  g_ptr_array_sort(proposed, compare_remedies);
+  for (guint i = 0; i < proposed->len; i++) {
+    CsRemedy *remedy = proposed->pdata[i];
+    gboolean could_save = remedy->share > 0;
 
-    if (i < MAX_TRIED_ALONE && remedy->share >= CS_LEAST_SHARE) {
-      cs_remedy_try(remedy, evidence.profile);
-      remedy->is_advisable = is_enough(remedy);
-    } else if (remedy->seconds > 0) {
-      *alike = *alike ? *alike : g_ptr_array_new();
-      g_ptr_array_add(*alike, remedy);
-    }
+    if (i < MAX_TRIED_ALONE && could_save)
+      cs_remedy_try(remedy, profile);
+    if (i < MAX_TRIED_ALONE && is_enough(remedy))
+      g_ptr_array_add(remedies, remedy);
+    else if (could_save && first_group(remedy)->phase == CS_PHASE_LOOP)
+      merge(&slight[remedy->cause], remedy);
+    else
+      free_remedy(remedy);
   }
-  for (gsize i = 0; i < G_N_ELEMENTS(slight); i++) {
-    g_autoptr(GPtrArray) alike = slight[i];
-
-    if (alike)
-      try_together(alike, evidence.profile);
+  for (CsCause cause = 0; cause < CS_N_CAUSES; cause++) {
+    if (slight[cause])
+      cs_remedy_try(slight[cause], profile);
+    if (slight[cause] && is_enough(slight[cause]))
+      g_ptr_array_add(remedies, slight[cause]);
+    else
+      g_clear_pointer(&slight[cause], free_remedy);
   }
   g_ptr_array_sort(remedies, compare_remedies);
   return remedies;
@@ -171,6 +163,13 @@ static CsFinding *
 find(GArray *findings, const CsProfile *profile, const CsGroup *group)
 {
   return &g_array_index(findings, CsFinding, group - (const CsGroup *)profile->groups->data);
+}
+
+static double
+find_stake(const CsFinding *finding)
+{
+  return finding->cause == CS_CAUSE_WAITING ? finding->group->waiting_seconds
+                                            : finding->group->own_seconds;
 }
 
 /* It goes to those of its sites that have no better one. The slowest of them has the saving. */
@@ -188,7 +187,7 @@ assign(GArray *findings, const CsRemedy *remedy, const CsProfile *profile)
     }
     finding->cause = remedy->cause;
     finding->remedy = remedy;
-    first = first && first->group->own_seconds >= finding->group->own_seconds ? first : finding;
+    first = first && find_stake(first) >= find_stake(finding) ? first : finding;
   }
   if (first)
     *first = (CsFinding){first->group,
@@ -200,47 +199,57 @@ assign(GArray *findings, const CsRemedy *remedy, const CsProfile *profile)
 }
 
 static CsFinding
+because(const CsGroup *group, CsCause cause, const char *reason)
+{
+  double seconds = cause == CS_CAUSE_UNKNOWN ? NAN : 0;
+
+  return (CsFinding){group, cause, .reason = reason, seconds, seconds};
+}
+
+/* Why a group has no remedy. */
+static CsFinding
 explain(const CsGroup *group, CsEvidence evidence)
 {
   const CsProfile *profile = evidence.profile;
   double least = CS_SHOWN_SHARE / cs_group_share(group, profile, 1);
   double most = MAX(group->blocked_seconds / 2, least);
-  CsFinding none = {group, CS_CAUSE_NONE};
-  CsFinding unknown = {group, CS_CAUSE_UNKNOWN, .seconds = NAN, .step_seconds = NAN};
+  gboolean is_pageable = group->memory == CS_MEMORY_PAGEABLE;
 
-#define BECAUSE(finding, words) ((finding).reason = (words), (finding))
   if (group->most_bytes == 0)
-    return BECAUSE(unknown, N_("No rate or saving, as the trace has no sizes"));
+    return because(group, CS_CAUSE_UNKNOWN, N_("No rate or saving, as the trace has no sizes"));
   if (group->queue_seconds > most)
-    return BECAUSE(none,
+    return because(group, CS_CAUSE_NONE,
                    N_("Its calls wait for room in the launch queue, so the GPU sets the pace"));
-  if (group->stall_seconds > most && group->phase == CS_PHASE_START_UP)
-    return BECAUSE(none, N_("Most of this time is CUDA starting, and not copying"));
+  if (group->starting_seconds > most)
+    return because(group, CS_CAUSE_NONE, N_("Most of this time is CUDA starting, and not copying"));
   if (group->stall_seconds > most)
-    return BECAUSE(
-        unknown, N_("Its calls take far longer than their copies, and the trace does not say why"));
-  if (group->waiting_seconds > most)
-    return (CsFinding){
-        group, CS_CAUSE_WAITING,
-        .reason =
-            N_("It waits for earlier GPU work, but not waiting here would save next to nothing")};
-  if (group->own_seconds < least)
-    return BECAUSE(none, N_("Too little time to matter"));
-  if (group->memory == CS_MEMORY_NONE && group->direction != CS_COPY_D2D)
-    return BECAUSE(unknown,
-                   N_("Not judged, as the trace does not say whether the memory is pinned"));
+    return because(
+        group, CS_CAUSE_UNKNOWN,
+        N_("Its calls take far longer than their copies, and the trace does not say why"));
+  if (MAX(group->own_seconds, group->waiting_seconds) < least)
+    return because(group, CS_CAUSE_NONE, N_("Too little time to matter"));
   if (profile->is_doubtful)
-    return BECAUSE(unknown, N_("Not judged, as events are missing or out of order"));
-  if (group->memory == CS_MEMORY_PAGEABLE)
-    return BECAUSE(none, cs_group_repeats(group, profile) && group->n_copies > 1
-                             ? N_("A faster copy would not end the program sooner")
-                             : N_("It is done once, so pinning would take longer than it saves"));
+    return because(group, CS_CAUSE_UNKNOWN,
+                   N_("Not judged, as events are missing or out of order"));
+  if (group->waiting_seconds > group->own_seconds)
+    return because(
+        group, CS_CAUSE_WAITING,
+        N_("It waits for earlier GPU work, but not waiting here would save next to nothing"));
+  if (group->memory == CS_MEMORY_NONE && group->direction != CS_COPY_D2D)
+    return because(group, CS_CAUSE_UNKNOWN,
+                   N_("Not judged, as the trace does not say whether the memory is pinned"));
+  if (is_pageable && !cs_group_repeats(group, profile))
+    return because(group, CS_CAUSE_NONE,
+                   N_("It is not in a loop, so pinning would not pay for itself"));
+  if (is_pageable && group->most_bytes < CS_INLINE_BYTES)
+    return because(group, CS_CAUSE_NONE,
+                   N_("It is too small for pinning to help, so only fewer copies would"));
+  if (is_pageable || cs_cost_model_blames_link(evidence.costs, group))
+    return because(group, CS_CAUSE_NONE, N_("A faster copy would save next to nothing"));
   if (cs_cost_model_find_slowdown(evidence.costs, group) <= CS_LINK_SLOWDOWN)
-    return BECAUSE(none, N_("Nothing slows it"));
-  if (cs_cost_model_blames_link(evidence.costs, group))
-    return BECAUSE(none, N_("A faster copy would not end the program sooner"));
-  return BECAUSE(unknown, N_("Not judged, as no curve of this GPU explains its rate"));
-#undef BECAUSE
+    return because(group, CS_CAUSE_NONE, N_("Nothing slows it"));
+  return because(group, CS_CAUSE_UNKNOWN,
+                 N_("Not judged, as no curve of this GPU explains its rate"));
 }
 
 static double
@@ -271,8 +280,7 @@ cs_findings_choose(const GPtrArray *remedies, CsEvidence evidence)
   for (guint i = 0; i < groups->len; i++)
     g_array_append_vals(findings, &(CsFinding){&g_array_index(groups, CsGroup, i)}, 1);
   for (guint i = 0; i < remedies->len; i++)
-    if (((const CsRemedy *)remedies->pdata[i])->is_advisable)
-      assign(findings, remedies->pdata[i], evidence.profile);
+    assign(findings, remedies->pdata[i], evidence.profile);
   for (guint i = 0; i < groups->len; i++) {
     CsFinding finding = g_array_index(findings, CsFinding, i);
 

@@ -9,7 +9,7 @@
 /* A finding of less is left out of the text. */
 #define CS_SHOWN_SHARE 0.01
 
-/* A new array that frees its CsRemedy: all that could apply, with their savings. */
+/* A new array that frees its CsRemedy: all that save enough, the best first. */
 GPtrArray *cs_remedies_try(CsEvidence evidence);
 
 /* A new array of CsFinding, which point to those: the loop's, and then the others, each with the

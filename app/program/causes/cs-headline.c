@@ -12,7 +12,7 @@
 
 /* The headline */
 
-/* The GPU's time on copies that nothing vouches for. */
+/* Of the loop's time, in copies that nothing vouches for. */
 static double
 find_unjudged_share(const CsProfile *profile, const GArray *findings)
 {
@@ -55,8 +55,10 @@ say_pace(GString *text, const CsProfile *profile, gboolean is_clear)
 {
   const double *shares = profile->breakdown.shares;
   double idle = profile->breakdown.idle_share;
-  double copies = shares[CS_SHARE_COPIES] + shares[CS_SHARE_OTHER_COPIES];
-  double most = MAX(MAX(shares[CS_SHARE_KERNELS], shares[CS_SHARE_COLLECTIVES]), MAX(idle, copies));
+  double copies = profile->breakdown.copying_share;
+  double busy = MAX(MAX(shares[CS_SHARE_KERNELS], shares[CS_SHARE_COLLECTIVES]), copies);
+  /* Idle time is news sooner than work is. */
+  double most = 2 * idle > busy ? idle : busy;
   g_autofree char *percent = cs_format_percent(most);
 
   if (most < shares[CS_SHARE_MIGRATIONS])
@@ -72,7 +74,7 @@ say_pace(GString *text, const CsProfile *profile, gboolean is_clear)
     cs_say(text, _("Communication between GPUs takes %s of it."), percent);
   else
     cs_say(text,
-           is_clear && copies < 2 * NOTABLE_SHARE && profile->n_copies > 0
+           is_clear && shares[CS_SHARE_COPIES] < 2 * NOTABLE_SHARE && profile->n_copies > 0
                ? _("Kernels take %s of it, so copies are not the problem.")
                : _("Kernels take %s of it."),
            percent);
@@ -85,6 +87,12 @@ say_change(GString *text, const CsFinding *best, double step, gboolean is_rough)
 
   if (best->remedy->has_no_figure)
     cs_say(text, _("A change can shorten that."));
+  else if (best->remedy->n_sites > 1)
+    cs_say(text,
+           best->remedy->is_upper_bound
+               ? _("The same change at several sites makes it %s at best.")
+               : _("The same change at several sites makes it roughly %s."),
+           after);
   else
     cs_say(text,
            best->remedy->is_upper_bound ? _("One change makes it %s at best.")
@@ -120,8 +128,7 @@ cs_headline_write(const CsProfile *profile, const GArray *findings, double predi
     cs_say(text, _("All changes together make it about %s."),
            cs_keep(t, cs_format_seconds(predicted_step_seconds)));
   if (unjudged >= NOTABLE_SHARE)
-    cs_say(text, _("Copies that could not be judged run for %s of the time."),
-           cs_keep(t, cs_format_percent(unjudged)));
+    cs_say(text, _("Not all copies could be judged."));
   if (profile->n_copies + profile->n_unjudged == 0)
     cs_say(text, _("The trace has no copies."));
   return g_string_free(text, FALSE);
@@ -202,14 +209,15 @@ cs_headline_write_breakdown(const CsProfile *profile)
            _("The host is far ahead, and waits for room in the launch queue for %s of the time."),
            cs_keep(t, cs_format_percent(breakdown->queue_share)));
   if (!steps->has_loop)
-    cs_say(text, _("No loop was found."));
+    cs_say(text, _("No loop was found, so the run counts as one step."));
   else
-    cs_say(text,
-           ngettext("Start-up takes %s, the %s step %s, and the ending %s.",
-                    "Start-up takes %s, the %s steps %s, and the ending %s.", steps->count),
-           cs_keep(t, cs_format_seconds(steps->start)), cs_keep(t, cs_format_count(steps->count)),
-           cs_keep(t, cs_format_seconds(steps->end - steps->start)),
-           cs_keep(t, cs_format_seconds(MAX(profile->seconds - steps->end, 0))));
+    cs_say(text, ngettext("The trace has %s step.", "The trace has %s steps.", steps->count),
+           cs_keep(t, cs_format_count(steps->count)));
+  if (steps->warm_start >= NOTABLE_SHARE * profile->seconds)
+    cs_say(text, _("Start-up takes %s."), cs_keep(t, cs_format_seconds(steps->warm_start)));
+  if (profile->seconds - steps->end >= NOTABLE_SHARE * profile->seconds)
+    cs_say(text, _("The ending takes %s."),
+           cs_keep(t, cs_format_seconds(profile->seconds - steps->end)));
   if (fabs(steps->mean_seconds / steps->seconds - 1) > LARGE_SHARE)
     cs_say(text, _("The steps vary, and their mean is %s."),
            cs_keep(t, cs_format_seconds(steps->mean_seconds)));

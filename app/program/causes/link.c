@@ -26,9 +26,11 @@ edit(CsRemedy *remedy, const CsGroup *group, CsEvidence evidence)
 static void
 qualify(GString *text, const CsFinding *finding, CsEvidence evidence)
 {
-  g_autofree char *rate = cs_format_rate(finding->group->bytes / finding->group->gpu_seconds);
+  const CsGroup *group = finding->group;
+  double rate_seen = group->bytes / group->gpu_seconds;
+  g_autofree char *rate = cs_format_rate(rate_seen);
   g_autofree char *usual =
-      cs_format_rate(finding->remedy->bytes_after / finding->remedy->seconds_after);
+      cs_format_rate(rate_seen * cs_cost_model_find_slowdown(evidence.costs, group));
 
   cs_say(text, _("They move %s, where about %s is usual."), rate, usual);
 }

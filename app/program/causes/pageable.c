@@ -7,21 +7,18 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* The host stages the data before and after the GPU's part. A stall is something else, and stays.
- */
+/* A curve's time is that of the whole call and its wait, so the host's staging goes with the rest
+ * of those. A stall is something else, and stays. */
 static void
-remove_staging(CsEdit *edit, const CsGraph *graph, const CsCopy *copy)
+remove_host_time(CsEdit *edit, const CsGraph *graph, const CsCopy *copy)
 {
-  guint32 vertices[] = {cs_graph_node(graph, copy->work)->start,
-                        cs_graph_node(graph, copy->call)->end};
-  double stall = copy->stall_seconds;
+  guint32 start = cs_graph_node(graph, copy->work)->start;
+  double stall = MIN(cs_graph_vertex(graph, start)->delay, copy->stall_seconds);
 
-  for (gsize i = 0; i < G_N_ELEMENTS(vertices); i++) {
-    double kept = MIN(cs_graph_vertex(graph, vertices[i])->delay, stall);
-
-    cs_edit_change(edit, vertices[i], kept, CS_CHANGE_DELAY);
-    stall -= kept;
-  }
+  cs_edit_change(edit, start, stall, CS_CHANGE_NO_LAGS);
+  cs_edit_change(edit, cs_graph_node(graph, copy->call)->end, copy->stall_seconds - stall,
+                 CS_CHANGE_DELAY);
+  cs_edit_remove(edit, graph, copy->wait, CS_CHANGE_DELAY);
 }
 
 /* A loop pins before its first step, and a trace shows only some of its steps, so that cost is
@@ -56,7 +53,7 @@ edit(CsRemedy *remedy, const CsGroup *group, CsEvidence evidence)
     cs_edit_change(remedy->edit, cs_graph_node(graph, copy->work)->end, fmax(pinned, 0),
                    CS_CHANGE_DELAY);
     if (copy->call != CS_NONE && cs_graph_node(graph, copy->call)->blocks)
-      remove_staging(remedy->edit, graph, copy);
+      remove_host_time(remedy->edit, graph, copy);
   }
   remedy->seconds_after = cs_cost_model_pinned_seconds(evidence.costs, group, remedy->bytes_after);
   remedy->cost_seconds = MAX(remedy->cost_seconds, find_cost(group, evidence));

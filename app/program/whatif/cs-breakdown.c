@@ -148,6 +148,9 @@ cs_breakdown_make(const CsGraph *graph, const CsTrace *trace, const CsSteps *ste
   for (CsShare share = 0; share < CS_SHARE_HOST; share++)
     layers[share] = cs_time_ranges_new();
   gather(layers, trace, part);
+  cs_time_ranges_join(layers[CS_SHARE_COPIES]);
+  breakdown.copying_share =
+      cs_time_ranges_measure(layers[CS_SHARE_COPIES], steps->warm_start, steps->end) / whole;
   for (CsShare share = 0; share < CS_SHARE_HOST; share++) {
     g_autoptr(GArray) layer = layers[share];
 

@@ -23,7 +23,8 @@ typedef struct {
   const CsPart *part;
   double shares[CS_N_SHARES]; /* which add up to 1 */
   double idle_share;
-  double queue_share; /* in which the host finds the launch queue full */
+  double copying_share; /* in which copies run, also beside kernels */
+  double queue_share;   /* in which the host finds the launch queue full */
 
   /* Where most of the host's own work is. Each may be NULL. */
   char *range;

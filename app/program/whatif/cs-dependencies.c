@@ -65,6 +65,7 @@ typedef struct {
   GHashTable *threads;
   GHashTable *streams;
   GArray *endings;
+  GArray *overtaken; /* nodes that ran on beside the next in their stream */
   guint32 *nodes;    /* of each work so far, from 1 */
   guint32 *ordinals; /* of each work in its process */
   guint32 finished;  /* the last vertex of the last process to end */
@@ -249,7 +250,8 @@ add_work(Builder *builder, const CsIssue *issue, Thread *thread, guint32 from, d
                  .wait = CS_NONE};
 
   cs_graph_add_edge(graph, from, start, most_seconds);
-  follow(builder, stream->last, start, STREAM_GAP_SECONDS, CS_NONE);
+  if (follow(builder, stream->last, start, STREAM_GAP_SECONDS, CS_NONE) != stream->last)
+    g_array_append_val(builder->overtaken, stream->last);
   follow_events(builder, stream, work->correlation, start);
   /* The link carries one copy at a time in each direction. */
   if (work->direction < CS_COPY_D2D) {
@@ -391,10 +393,10 @@ blocks(const CsCall *call, const CsWork *work)
     return FALSE;
   if (call->kind != CS_CALL_COPY_ASYNC)
     return call->kind == CS_CALL_COPY;
-  if (work->memory == CS_MEMORY_NONE)
-    return work->end <= call->end;
-  return work->memory == CS_MEMORY_PAGEABLE &&
-         (work->direction != CS_COPY_H2D || work->bytes > CS_INLINE_BYTES);
+  if (work->memory == CS_MEMORY_PAGEABLE &&
+      (work->direction != CS_COPY_H2D || work->bytes > CS_INLINE_BYTES))
+    return TRUE;
+  return work->memory != CS_MEMORY_PINNED && work->end <= call->end;
 }
 
 /* `issues` has the call, and then its work. */
@@ -498,6 +500,8 @@ add_end(const Builder *builder)
     follow(builder, ((Thread *)one)->last, time, 0, CS_NONE);
   for (g_hash_table_iter_init(&all, builder->streams); g_hash_table_iter_next(&all, NULL, &one);)
     follow(builder, ((Stream *)one)->last, time, 0, CS_NONE);
+  for (guint i = 0; i < builder->overtaken->len; i++)
+    follow(builder, g_array_index(builder->overtaken, guint32, i), time, 0, CS_NONE);
   cs_graph_add_vertex(builder->graph, time);
 }
 
@@ -509,9 +513,11 @@ cs_trace_make_graph(CsTrace *trace)
   g_autoptr(GHashTable) threads = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   g_autoptr(GHashTable) streams = g_hash_table_new_full(NULL, NULL, NULL, free_stream);
   g_autoptr(GArray) endings = g_array_new(FALSE, FALSE, sizeof(Ending));
+  g_autoptr(GArray) overtaken = g_array_new(FALSE, FALSE, sizeof(guint32));
   g_autofree guint32 *nodes = g_new0(guint32, trace->works->len + 1);
   g_autofree guint32 *ordinals = g_new0(guint32, trace->works->len + 1);
-  Builder builder = {cs_graph_new(), trace, processes, threads, streams, endings, nodes, ordinals};
+  Builder builder = {cs_graph_new(), trace,     processes, threads, streams,
+                     endings,        overtaken, nodes,     ordinals};
 
   survey(&builder, order);
   share_out_waits(&builder, trace->event_waits);

@@ -37,11 +37,12 @@ make_table(void)
 static guint
 number_key(GHashTable *table, const Key *key, guint next)
 {
-  gpointer number = GUINT_TO_POINTER(next);
+  gpointer number = NULL;
 
-  if (!g_hash_table_lookup_extended(table, key, NULL, &number))
-    g_hash_table_insert(table, g_memdup2(key, sizeof *key), GUINT_TO_POINTER(next));
-  return GPOINTER_TO_UINT(number);
+  if (g_hash_table_lookup_extended(table, key, NULL, &number))
+    return GPOINTER_TO_UINT(number);
+  g_hash_table_insert(table, g_memdup2(key, sizeof *key), GUINT_TO_POINTER(next));
+  return next;
 }
 
 static CsPhase
@@ -101,8 +102,9 @@ add_to_phase(CsGroup *group, const CsCopy *copy, const CsSteps *steps)
 }
 
 static void
-add_copy(CsGroup *group, const CsCopy *copy, guint index)
+add_copy(CsGroup *group, const CsCopy *copy, guint index, const CsSteps *steps)
 {
+  add_to_phase(group, copy, steps);
   g_array_append_val(group->indices, index);
   group->n_copies += copy->count;
   group->bytes += (double)copy->bytes;
@@ -113,7 +115,10 @@ add_copy(CsGroup *group, const CsCopy *copy, guint index)
   group->blocked_seconds += copy->blocked_seconds;
   group->waiting_seconds += copy->waiting_seconds;
   group->queue_seconds += copy->queue_seconds;
-  group->stall_seconds += copy->stall_seconds;
+  if (steps->has_loop ? copy->step <= MAX(steps->n_warming, 1) : index == 0)
+    group->starting_seconds += copy->stall_seconds;
+  else
+    group->stall_seconds += copy->stall_seconds;
   group->own_seconds += cs_copy_own_seconds(copy);
 }
 
@@ -133,8 +138,7 @@ add_copies(GArray *groups, GHashTable *twins, const CsTrace *trace, const CsStep
 
       g_array_append_val(groups, group);
     }
-    add_to_phase(&g_array_index(groups, CsGroup, copy->group), copy, steps);
-    add_copy(&g_array_index(groups, CsGroup, copy->group), copy, i);
+    add_copy(&g_array_index(groups, CsGroup, copy->group), copy, i, steps);
   }
 }
 

@@ -33,7 +33,8 @@ typedef struct {
   double blocked_seconds;
   double waiting_seconds;
   double queue_seconds;
-  double stall_seconds;
+  double starting_seconds; /* its stalls before the loop is warm */
+  double stall_seconds;    /* the others */
   double own_seconds;
 } CsGroup;
 

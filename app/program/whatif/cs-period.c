@@ -1,6 +1,7 @@
-/* Each kernel, each site's copies and each range is a marker. One that recurs votes for its period,
- * counted in pieces of work, with the part of the trace that it covers. A model's layers recur as
- * well as its steps, so the longest period wins among those with nearly the most votes. */
+/* Each kernel, each site's copies, each range and each bare wait is a marker. One that recurs votes
+ * for its period, counted in pieces of work, with the part of the trace that it covers. A model's
+ * layers recur as well as its steps, so the longest period wins among those with nearly the most
+ * votes. */
 #include "cs-period.h"
 
 #include "cs-sorted.h"
@@ -17,15 +18,28 @@
 /* A loop has this share of the work or of the time. */
 #define LEAST_SHARE 0.25
 
-/* Against a kernel. A range is the program's own word, and many copies may only load a model. */
+/* Against a kernel. A range is the program's own word, a wait after several kernels often ends a
+ * step, and many copies may only load a model. */
 #define RANGE_VOTES 8
+#define WAIT_VOTES 3
 #define COPY_WEIGHT 0.125
 
 #define LARGE_BYTES (1 << 20)
 
+/* Fewer rounds are a loop only if their marker occurs nowhere else. */
+#define FEW_ROUNDS 5
+
+/* The lowest bits of a marker's key. Those of work are its direction. */
+enum {
+  KIND_WAIT = 14,
+  KIND_RANGE = 15,
+  KIND_BITS = 4,
+};
+
 typedef struct {
   double weight_before;
   double start;
+  guint32 first_node; /* that of its call, if it has one of its own */
   guint32 node;
 } Piece;
 
@@ -38,9 +52,10 @@ typedef struct {
   double period;
   double votes;
   GArray *occurrences;
-  gboolean is_range;
+  guint kind;
   guint first; /* the occurrences that begin its first and last usual rounds */
   guint last;
+  guint n_usual;
   guint n_unusual;
 } Marker;
 
@@ -51,13 +66,13 @@ typedef struct {
 } Search;
 
 static void
-add_occurrence(Search *search, gsize key, gboolean is_range, guint32 node)
+add_occurrence(Search *search, gsize key, guint32 node)
 {
   gsize number = GPOINTER_TO_SIZE(g_hash_table_lookup(search->numbers, GSIZE_TO_POINTER(key)));
 
   if (!number) {
     Marker marker = {.occurrences = g_array_new(FALSE, FALSE, sizeof(Occurrence)),
-                     .is_range = is_range};
+                     .kind = key % (1 << KIND_BITS)};
 
     number = g_array_append_val(search->markers, marker)->len;
     g_hash_table_insert(search->numbers, GSIZE_TO_POINTER(key), GSIZE_TO_POINTER(number));
@@ -66,7 +81,6 @@ add_occurrence(Search *search, gsize key, gboolean is_range, guint32 node)
                       &(Occurrence){search->pieces->len, node}, 1);
 }
 
-/* The lowest four bits tell the kinds of marker apart, and are 15 for a range. */
 static gsize
 make_key(const CsGraph *graph, const CsTrace *trace, const CsNode *node)
 {
@@ -75,13 +89,36 @@ make_key(const CsGraph *graph, const CsTrace *trace, const CsNode *node)
 
   if (work->direction != CS_COPY_NONE && node->call != CS_NONE)
     site = g_array_index(trace->calls, CsCall, cs_graph_node(graph, node->call)->event).site;
-  return (((gsize)site.file * 1000003 + site.name) * CS_MAX_DEVICES + work->device) << 5 |
-         (gsize)(work->bytes >= LARGE_BYTES) << 4 | work->direction;
+  gsize key = ((gsize)site.file * 1000003 + site.name) * CS_MAX_DEVICES + work->device;
+  return ((key * CS_N_MEMORIES + work->memory) * 2 + (work->bytes >= LARGE_BYTES)) << KIND_BITS |
+         work->direction;
+}
+
+static gboolean
+is_wait(const CsTrace *trace, const CsNode *node)
+{
+  CsCallKind kind =
+      node->is_work ? CS_CALL_OTHER : g_array_index(trace->calls, CsCall, node->event).kind;
+
+  return kind >= CS_CALL_WAIT_STREAM && kind <= CS_CALL_WAIT_DEVICE;
+}
+
+/* A wait for a stream just after a copy is part of that copy. */
+static void
+add_wait(Search *search, const CsGraph *graph, const CsTrace *trace, guint32 index,
+         const CsNode *last_work)
+{
+  const CsCall *call = &g_array_index(trace->calls, CsCall, cs_graph_node(graph, index)->event);
+
+  if (last_work && (call->kind == CS_CALL_WAIT_DEVICE || last_work->direction == CS_COPY_NONE ||
+                    last_work->wait != index))
+    add_occurrence(search, (gsize)call->name << KIND_BITS | KIND_WAIT, index + 1);
 }
 
 static void
 gather(Search *search, const CsGraph *graph, const CsTrace *trace, guint32 process)
 {
+  const CsNode *last_work = NULL;
   Piece piece = {0};
   guint next = 0;
 
@@ -94,14 +131,17 @@ gather(Search *search, const CsGraph *graph, const CsTrace *trace, guint32 proce
       if (range->start - trace->start > node->issued)
         break;
       if (range->process == process)
-        add_occurrence(search, (gsize)range->name << 5 | 15, TRUE, i);
+        add_occurrence(search, (gsize)range->name << KIND_BITS | KIND_RANGE, i);
     }
-    if (!node->is_work || node->process != process)
+    if (node->process == process && is_wait(trace, node))
+      add_wait(search, graph, trace, i, last_work);
+    if (node->process != process || !node->is_work)
       continue;
-    add_occurrence(search, make_key(graph, trace, node), FALSE,
-                   node->call == i - 1 && i > 0 ? i - 1 : i);
+    last_work = node;
     piece.start = cs_graph_vertex(graph, node->start)->time;
+    piece.first_node = i > 0 && node->call == i - 1 ? i - 1 : i;
     piece.node = i;
+    add_occurrence(search, make_key(graph, trace, node), piece.first_node);
     g_array_append_val(search->pieces, piece);
     piece.weight_before += node->direction == CS_COPY_NONE ? 1 : COPY_WEIGHT;
   }
@@ -127,18 +167,24 @@ count_votes(Marker *marker, const Piece *pieces)
     const Piece *from = &pieces[all[i].piece];
     const Piece *to = &pieces[all[i + 1].piece];
 
-    if (!marker->is_range && fabs((double)(to - from) / marker->period - 1) > ROUND_TOLERANCE)
+    if (marker->kind == KIND_RANGE
+            ? to == from
+            : fabs((double)(to - from) / marker->period - 1) > ROUND_TOLERANCE)
       continue;
     marker->first = count == 0 ? i : marker->first;
     marker->last = i + 1;
     weight += to->weight_before - from->weight_before;
     values[count++] = fabs(to->start - from->start);
   }
+  marker->n_usual = count;
   marker->n_unusual = n_intervals - count;
   /* Its work and its time, both for one round more than it has intervals; and little for few. */
-  if (count >= 2 && 2 * count >= marker->last - marker->first)
-    marker->votes = (marker->is_range ? RANGE_VOTES : 1) * weight / count * (count + 1) *
-                    cs_quartiles(values, count).median * (count - 1);
+  if (count >= 2 && 2 * count >= marker->last - marker->first &&
+      (count >= FEW_ROUNDS - 1 || marker->n_unusual == 0))
+    marker->votes = (marker->kind == KIND_RANGE  ? RANGE_VOTES
+                     : marker->kind == KIND_WAIT ? MIN(WAIT_VOTES, marker->period)
+                                                 : 1) *
+                    weight / count * (count + 1) * cs_quartiles(values, count).median * (count - 1);
 }
 
 /* The markers from `first` up to the returned one have the period of `first`. */
@@ -161,10 +207,14 @@ begins_better(const Marker *one, const Marker *other)
   const Occurrence *a = &g_array_index(one->occurrences, Occurrence, one->first);
   const Occurrence *b = &g_array_index(other->occurrences, Occurrence, other->first);
 
-  return one->n_unusual != other->n_unusual ? one->n_unusual < other->n_unusual : a->node < b->node;
+  if ((one->kind == KIND_WAIT) != (other->kind == KIND_WAIT))
+    return other->kind == KIND_WAIT;
+  if (one->n_unusual != other->n_unusual)
+    return one->n_unusual < other->n_unusual;
+  return a->node != b->node ? a->node < b->node : one->kind == KIND_RANGE;
 }
 
-/* Of the winning period's strong markers, the most regular, and then the first; or NULL. */
+/* Of the winning period's markers with many rounds, the one that begins them best; or NULL. */
 static const Marker *
 elect(GArray *markers)
 {
@@ -186,11 +236,12 @@ elect(GArray *markers)
          all[first - 1].period * (1 + PERIOD_TOLERANCE) > all[first].period)
     first--;
 
-  most = 0;
+  const Marker *strongest = NULL;
   for (guint i = first; i < end; i++)
-    most = MAX(most, all[i].votes);
+    strongest = strongest && strongest->votes >= all[i].votes ? strongest : &all[i];
   for (guint i = first; i < end; i++)
-    if (all[i].votes >= NEARLY_MOST * most && (!chosen || begins_better(&all[i], chosen)))
+    if (fabs((double)all[i].n_usual / strongest->n_usual - 1) <= ROUND_TOLERANCE &&
+        (!chosen || begins_better(&all[i], chosen)))
       chosen = &all[i];
   return chosen;
 }
@@ -202,14 +253,37 @@ add_rounds(GArray *rounds, const Marker *marker, const GArray *array)
   const Piece *pieces = (const Piece *)array->data;
   const Piece *first = &pieces[all[marker->first].piece];
   const Piece *whole = &pieces[array->len - 1];
-  const Piece *end = &pieces[MIN(all[marker->last].piece + (guint)marker->period, array->len - 1)];
+  guint last_length = marker->kind == KIND_WAIT ? 0 : (guint)marker->period;
+  const Piece *end = &pieces[MIN(all[marker->last].piece + last_length, array->len - 1)];
 
   if (end->weight_before - first->weight_before < LEAST_SHARE * whole->weight_before &&
       end[-1].start - first->start < LEAST_SHARE * (whole->start - pieces->start))
     return;
+  /* A wait ends its round, so the first round lies before it. */
+  if (marker->kind == KIND_WAIT && first - pieces >= (gssize)marker->period)
+    g_array_append_val(rounds, first[-(gssize)marker->period].first_node);
   for (guint i = marker->first; i <= marker->last && &pieces[all[i].piece] < end; i++)
     g_array_append_val(rounds, all[i].node);
   g_array_append_vals(rounds, &(guint32){end[-1].node + 1}, 1);
+}
+
+/* PyTorch's profiler is often given one pass through a model. Its layers recur without a word with
+ * the host, and further kernels follow them. */
+static gboolean
+are_layers(const GArray *rounds, const CsGraph *graph, const CsTrace *trace)
+{
+  const guint32 *nodes = (const guint32 *)rounds->data;
+  gboolean has_more = FALSE;
+
+  for (guint32 i = nodes[rounds->len / 2 - 1]; i < nodes[rounds->len / 2]; i++) {
+    const CsNode *node = cs_graph_node(graph, i);
+
+    if (is_wait(trace, node) || (node->is_work && node->direction < CS_COPY_D2D))
+      return FALSE;
+  }
+  for (guint32 i = nodes[rounds->len - 1]; i < graph->nodes->len; i++)
+    has_more |= cs_graph_node(graph, i)->direction == CS_COPY_NONE;
+  return has_more && trace->tool == CS_TOOL_PYTORCH;
 }
 
 static void
@@ -237,5 +311,7 @@ cs_period_find_rounds(const CsGraph *graph, const CsTrace *trace, guint32 proces
   const Marker *marker = elect(markers);
   if (marker)
     add_rounds(rounds, marker, pieces);
+  if (rounds->len > 1 && marker->kind != KIND_RANGE && are_layers(rounds, graph, trace))
+    g_array_set_size(rounds, 0);
   return rounds;
 }

@@ -6,8 +6,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* A trace that has launches lacks too many if it has none for this share of the work. Some are
- * from before the profiler began. */
+/* Some work is from before the profiler began, and some calls copy nothing. */
 #define MOST_MISSING_SHARE 0.1
 
 /* Threads and GPUs work at the same time, so their sums could pass the whole. */
@@ -59,40 +58,64 @@ note_unjudged(CsProfile *profile, const CsTrace *trace, CsDirection direction)
             cs_keep(t, cs_format_count(count)), cs_keep(t, cs_format_seconds(seconds))));
 }
 
-/* A recording has the calls of copies only, and other traces have those of kernels too. */
+/* Returns how many events lack their other half, where that is too many of their kind. A trace may
+ * have no launches at all, and may end before its last calls' work. */
+static guint
+count_unmatched(const CsGraph *graph, const CsTrace *trace)
+{
+  enum {
+    COPIES,
+    KERNELS,
+    COPY_CALLS,
+    N_KINDS
+  };
+  guint n_all[N_KINDS] = {0};
+  guint n_alone[N_KINDS] = {0};
+  guint count = 0;
+
+  for (guint i = graph->nodes->len; i-- > 0;) {
+    const CsNode *node = cs_graph_node(graph, i);
+    CsCallKind call =
+        node->is_work ? CS_CALL_OTHER : g_array_index(trace->calls, CsCall, node->event).kind;
+    int kind = !node->is_work ? COPY_CALLS : node->direction == CS_COPY_NONE ? KERNELS : COPIES;
+
+    if (node->is_work || (n_all[COPIES] + n_all[KERNELS] > 0 &&
+                          (call == CS_CALL_COPY || call == CS_CALL_COPY_ASYNC))) {
+      n_all[kind]++;
+      n_alone[kind] +=
+          node->is_work ? node->call == CS_NONE : !node[1].is_work || node[1].call != i;
+    }
+  }
+  for (int kind = 0; kind < N_KINDS && trace->calls->len > 0; kind++)
+    if (n_alone[kind] > MOST_MISSING_SHARE * n_all[kind] &&
+        (kind != KERNELS || n_alone[kind] < n_all[kind]))
+      count += n_alone[kind];
+  return count;
+}
+
 static void
 note_disorder(CsProfile *profile, const CsTrace *trace)
 {
   g_autoptr(CsTexts) t = cs_texts_new();
   const CsGraph *graph = profile->graph;
-  guint n_works[2] = {0};
-  guint n_missing[2] = {0};
+  guint n_unmatched = count_unmatched(graph, trace);
   double lead = 0;
 
-  for (guint i = 0; i < graph->nodes->len; i++) {
-    const CsNode *node = cs_graph_node(graph, i);
-
-    lead = MAX(lead, node->issued - cs_graph_vertex(graph, node->start)->time);
-    n_works[node->direction == CS_COPY_NONE] += node->is_work;
-    n_missing[node->direction == CS_COPY_NONE] += node->is_work && node->call == CS_NONE;
-  }
-  if (n_missing[1] == n_works[1])
-    n_missing[1] = 0;
-
-  gboolean lacks_calls = trace->calls->len > 0 && (n_missing[0] > MOST_MISSING_SHARE * n_works[0] ||
-                                                   n_missing[1] > MOST_MISSING_SHARE * n_works[1]);
-  if (lacks_calls)
+  for (guint i = 0; i < graph->nodes->len; i++)
+    lead = MAX(lead, cs_graph_node(graph, i)->issued -
+                         cs_graph_vertex(graph, cs_graph_node(graph, i)->start)->time);
+  if (n_unmatched > 0)
     g_ptr_array_add(profile->notes,
-                    g_strdup_printf(_("Kernels and copies whose call the trace lacks: %s. So the "
-                                      "waits and the savings are uncertain."),
-                                    cs_keep(t, cs_format_count(n_missing[0] + n_missing[1]))));
+                    g_strdup_printf(_("Work without its call, or calls without their work: %s. So "
+                                      "the waits and the savings are uncertain."),
+                                    cs_keep(t, cs_format_count(n_unmatched))));
   if (lead > CS_SKEW_SECONDS)
     g_ptr_array_add(
         profile->notes,
         g_strdup_printf(_("The clocks of the host and the GPU disagree: work begins %s "
                           "before its call. So do not trust the waits and the savings."),
                         cs_keep(t, cs_format_seconds(lead))));
-  profile->is_doubtful = lacks_calls || lead > CS_SKEW_SECONDS || trace->n_dropped > 0;
+  profile->is_doubtful = n_unmatched > 0 || lead > CS_SKEW_SECONDS || trace->n_dropped > 0;
 }
 
 static void
