@@ -12,13 +12,13 @@ plain_tests = {
   'measure': ['point', 'sampler', 'worker'],
   'runs': ['csv', 'param', 'run-file'],
   'experiments': ['comparison', 'experiments', 'figure', 'fit', 'remedies', 'session'],
-  'program': ['traces'],
+  'program': ['graph', 'traces'],
 }
 plain_scripts = {
   'report': ['exports', 'figures'],
   'machine': ['fleet'],
   'runs': ['compare'],
-  'program': ['advice', 'analyze'],
+  'program': ['advice', 'analyze', 'cases', 'programs', 'whatif'],
   'import': ['import', 'pastes'],
   'cli': ['files', 'recorded'],
 }

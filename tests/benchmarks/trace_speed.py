@@ -1,5 +1,7 @@
-"""Times `analyze` on a made-up PyTorch trace of 35 MB, and on one ten times as large.
+"""Times `analyze` on made-up traces of 35 MB, and on ones ten times as large.
 
+One kind is PyTorch's, with stacks. The other is a recording with 1,000 sites, each of which has a
+remedy.
 It exits with 1 if a target is missed.
 """
 
@@ -17,6 +19,7 @@ MAX_SECONDS = 1
 MAX_MIB = 100
 MAX_GROWTH = 12
 RUNS = 3
+N_SITES = 1000
 
 KERNEL = "void at::native::vectorized_elementwise_kernel<4, at::native::FillFunctor<float>>(int)"
 LOAD_WITH_HTA = """
@@ -28,7 +31,7 @@ print(time.perf_counter() - start)
 """
 
 
-def events_of(number):
+def profiled_events(number):
     """One operator, as a trace with stacks has it. Every tenth copies, and the rest launch."""
     now, is_copy = 7e12 + 100 * number, number % 10 == 0
     ids = {"External id": number + 1, "correlation": number + 1}
@@ -49,9 +52,28 @@ def events_of(number):
         yield event("kernel", KERNEL, 9.5, 30, gpu | {"grid": [64, 1, 1], "block": [128, 1, 1]}, 0)
 
 
-def write_trace(path, size):
+def recorded_events(number):
+    """A site uploads or reads, and waits; then comes a kernel. Each step passes every site."""
+    now, site = 500 * number, number % N_SITES
+    where = {"site": f"model.py:{site}", "file": "model.py", "source": f"x{site} = y.to(device)"}
+    gpu = {"process": 99, "device": 0, "stream": 7}
+    copy = "HtoD (Pageable -> Device)" if site % 2 else "DtoH (Device -> Pageable)"
+
+    def event(category, name, start, duration, call, args):
+        args = args | {"correlation": 3 * number + call}
+        when = {"pid": 99, "tid": 99, "ts": now + start, "dur": duration, "args": args}
+        return {"ph": "X", "cat": category, "name": name} | when
+
+    yield event("cuda_driver", "cuMemcpyAsync", 0, 330, 1, where)
+    yield event("gpu_memcpy", f"Memcpy {copy}", 60, 265, 1, gpu | {"bytes": (2 << 20) + site})
+    yield event("cuda_driver", "cuStreamSynchronize", 332, 3, 2, {})
+    yield event("kernel", f"layer{site % 20}", 350, 200, 3, gpu)
+
+
+def write_trace(path, size, events_of):
     with path.open("w") as file:
-        file.write('{"schemaVersion": 1, "distributedInfo": {"rank": 0}, "traceEvents": [\n')
+        file.write('{"schemaVersion": 1, "distributedInfo": {"rank": 0}, ')
+        file.write('"deviceProperties": [{"id": 0, "name": "NVIDIA H100"}], "traceEvents": [\n')
         for number in range(sys.maxsize):
             file.write(",\n".join(map(json.dumps, events_of(number))))
             if number % 100 == 0 and file.tell() >= size:
@@ -72,29 +94,38 @@ def analyze(cli, path):
     return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
+def check(events_of, path, cli, hta):
+    """Returns whether the targets are met."""
+    results = []
+    for megabytes in (35, 350):
+        write_trace(path, megabytes * 10**6, events_of)
+        runs = [analyze(cli, path) for _ in range(RUNS)]
+        seconds, mib = map(statistics.median, zip(*runs, strict=True))
+        results.append((seconds, mib))
+        print(f"{events_of.__name__}, {megabytes} MB: {seconds:.2f} s, {mib:.0f} MiB")
+        if hta and megabytes == 35:
+            command = [hta, "-c", LOAD_WITH_HTA, path, path.parent]
+            peer = statistics.median(
+                float(subprocess.check_output(command).split()[-1]) for _ in range(RUNS)
+            )
+            print(f"Holistic Trace Analysis: {peer:.2f} s, {peer / seconds:.1f} times as long")
+    (seconds, mib), (longer, _) = results
+    return seconds < MAX_SECONDS and mib < MAX_MIB and longer <= MAX_GROWTH * seconds
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cli", help="copyscope-cli")
     parser.add_argument("--hta", metavar="PYTHON", help="one with HolisticTraceAnalysis installed")
     options = parser.parse_args()
-    results = []
 
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "trace.json"
-        for megabytes in (35, 350):
-            write_trace(path, megabytes * 10**6)
-            runs = [analyze(options.cli, path) for _ in range(RUNS)]
-            seconds, mib = map(statistics.median, zip(*runs, strict=True))
-            results.append((seconds, mib))
-            print(f"{megabytes} MB: {seconds:.2f} s, {mib:.0f} MiB")
-            if options.hta and megabytes == 35:
-                command = [options.hta, "-c", LOAD_WITH_HTA, path, folder]
-                peer = statistics.median(
-                    float(subprocess.check_output(command).split()[-1]) for _ in range(RUNS)
-                )
-                print(f"Holistic Trace Analysis: {peer:.2f} s, {peer / seconds:.1f} times as long")
-    (seconds, mib), (longer, _) = results
-    return not (seconds < MAX_SECONDS and mib < MAX_MIB and longer <= MAX_GROWTH * seconds)
+        are_met = [
+            check(profiled_events, path, options.cli, options.hta),
+            check(recorded_events, path, options.cli, None),
+        ]
+    return not all(are_met)
 
 
 if __name__ == "__main__":

@@ -36,10 +36,10 @@ check_diagnosis(const CsDiagnosis *diagnosis, gboolean draws)
   for (guint i = 0; i < diagnosis->findings->len; i++) {
     const CsFinding *finding = cs_diagnosis_at(diagnosis, i);
 
-    g_assert_cmpfloat(finding->most_seconds, >=, 0);
-    g_assert_cmpfloat(finding->most_seconds, <=, diagnosis->profile->seconds * 1.001 + 1e-6);
+    g_assert_false(finding->seconds < 0 || finding->seconds > diagnosis->profile->seconds);
+    g_assert_false(finding->step_seconds < 0 ||
+                   finding->step_seconds > diagnosis->profile->steps->seconds);
     g_assert_cmpfloat(finding->group->waiting_seconds, <=, finding->group->blocked_seconds);
-    g_assert_true(isnan(finding->seconds) || finding->seconds == finding->most_seconds);
     n_copies += finding->group->n_copies;
   }
   g_assert_cmpuint(n_copies, ==, diagnosis->profile->n_copies);
@@ -102,8 +102,7 @@ LLVMFuzzerTestOneInput(const guint8 *data, size_t length)
 
 #define SAMPLE_BYTES 12000
 
-/* A call of 1,005 µs copies 8 MiB of pageable memory. The released run's pinned copy of that size
- * takes 159.92 µs. */
+/* A call of 1,005 µs copies 8 MiB of pageable memory. Pinning that for one copy does not pay. */
 static void
 test_known_answer(void)
 {
@@ -118,11 +117,12 @@ test_known_answer(void)
 
   g_assert_cmpuint(diagnosis->findings->len, ==, 1);
   const CsFinding *finding = cs_diagnosis_at(diagnosis, 0);
-  g_assert_cmpint(finding->cause, ==, CS_CAUSE_PAGEABLE);
+  g_assert_cmpint(finding->cause, ==, CS_CAUSE_NONE);
   g_assert_cmpfloat(finding->group->bytes, ==, 8 << 20);
   g_assert_cmpfloat_with_epsilon(finding->group->gpu_seconds, 1000e-6, 1e-8);
   g_assert_cmpfloat_with_epsilon(finding->group->blocked_seconds, 1005e-6, 1e-8);
-  g_assert_cmpfloat_with_epsilon(finding->seconds, 1005e-6 - 159.92e-6, 1e-8);
+  g_assert_cmpfloat(finding->seconds, ==, 0);
+  g_assert_cmpfloat_with_epsilon(diagnosis->predicted_step_seconds, 1005e-6, 1e-8);
 }
 
 static void

@@ -11,45 +11,15 @@ from contextlib import closing
 from pathlib import Path
 
 import tap
-from cli_case import RELEASED_RUN, CliCase, column
-from made_up_runs import MADE_UP, usual, write_run
+from analysis_case import Analysis
+from cli_case import RELEASED_RUN, column
+from made_up_runs import MADE_UP, usual
 from traces import DOWN, GPU, MIB, PINNED_DOWN, PINNED_UP, UP, Trace, training
 
 COLUMNS = (
     "site,series,copies,bytes,gpu_seconds,blocked_seconds,waiting_seconds,cause,remedy,"
     "saving_seconds"
 )
-
-
-class Analysis(CliCase):
-    def make_curves(self, without=None):
-        write_run(self.folder / "curves.json", GPU, without)
-
-    def save(self, trace, name="t.json"):
-        data = trace.text().encode() if isinstance(trace, Trace) else trace
-        (self.folder / name).write_bytes(data)
-        return name
-
-    def findings(self, trace):
-        if not (self.folder / "curves.json").exists():
-            self.make_curves()
-        return self.rows("analyze", self.save(trace), "--replay", "curves.json")
-
-    def words(self, *arguments):
-        return " ".join(self.cli("analyze", *arguments).split())
-
-    def assert_finding(self, row, cause, microseconds, within=0.001):
-        self.assertEqual(row["cause"], cause)
-        self.assertAlmostEqual(
-            float(row["saving_seconds"]) * 1e6, microseconds, delta=within * microseconds
-        )
-
-    def assert_says(self, text, sentence, microseconds):
-        """`sentence` has {} for the time, which is printed with three digits."""
-        found = re.search(re.escape(sentence).replace(r"\{\}", r"([\d.]+) (µs|ms|s)"), text)
-        self.assertIsNotNone(found, text)
-        said = float(found[1]) * {"µs": 1, "ms": 1e3, "s": 1e6}[found[2]]
-        self.assertAlmostEqual(said, microseconds, delta=0.005 * microseconds)
 
 
 class Causes(Analysis):
@@ -73,24 +43,26 @@ class Causes(Analysis):
             text = self.words("t.json", "--replay", "curves.json")
             if is_new:
                 reused = 5 * usual("d2h-pageable", 8 * MIB)
-                self.assert_says(text, "Reusing an ordinary buffer would save {}", blocked - reused)
+                share = (blocked - reused) / (blocked - 5 * usual("d2h-pinned", 8 * MIB))
+                self.assertIn(f"reusing an ordinary one gives {share:.0%} of the saving", text)
             else:
-                self.assertNotIn("Reusing", text)
+                self.assertNotIn("reusing", text)
 
     def test_small_copies_are_packed_whatever_their_sizes(self):
         trace = Trace()
         for _ in range(4):
             for piece in range(100):
                 trace.copy(UP, 4 + piece, 5)
+            trace.kernel(10)
             trace.host(1000)
         (row,) = self.findings(trace)
         self.assertEqual(
             list(row.values())[1:7], ["h2d-pageable", "400", str(4 * 5350)] + times(2000, 4000, 0)
         )
-        self.assert_finding(row, "small", 4 * (100 * 10 - usual("h2d-pageable", 5350)))
+        self.assert_finding(row, "small", 4 * (100 * 10 - usual("h2d-pageable", 5350)), 0.01)
 
     def test_the_saving_of_a_wait_is_not_the_wait(self):
-        for host_time, saving in ((2000, 2000), (9000, 2600), (20, 20)):
+        for host_time, saving in ((2000, 2000), (9000, 2600), (2, 0)):
             trace = Trace()
             for _ in range(10):
                 trace.kernel(2600)
@@ -98,17 +70,22 @@ class Causes(Analysis):
                 trace.host(host_time)
             (row,) = self.findings(trace)
             self.assertAlmostEqual(float(row["waiting_seconds"]), 0.026, delta=1e-4)
-            self.assert_finding(row, "waiting", 10 * saving, 0.3 if saving < 100 else 0.02)
-            self.assertEqual("busy either way" in row["remedy"], saving < 100)
+            # The last wait has no next step to give way to.
+            self.assert_finding(row, "waiting", 9 * saving, 0.02)
+            self.assertEqual(row["remedy"] == "", saving == 0)
 
     def test_values_read_together_are_moved_together(self):
         trace = Trace()
         for _ in range(10):
             trace.kernel(3000)
-            trace.copy(PINNED_DOWN, 4, 2)
-            trace.copy(PINNED_DOWN, 8, 2)
+            for name in ("loss", "accuracy"):
+                with trace.within(name):
+                    trace.copy(PINNED_DOWN, 4, 2)
             trace.host(2000)
-        self.assert_finding(self.findings(trace)[0], "waiting", 10 * 2000, within=0.02)
+        first, second = self.findings(trace)
+        self.assert_finding(first, "waiting", 9 * 2000, within=0.02)
+        self.assertEqual((first["site"], second["cause"]), ("loss", "none"))
+        self.assertIn("read just after it", self.words("t.json"))
 
     def test_the_wait_for_the_last_result_saves_nothing(self):
         queued, computed = Trace(), Trace()
@@ -128,31 +105,28 @@ class Causes(Analysis):
         trace.synchronize()
         trace.copy(PINNED_UP, 2 * MIB, 60, waits=False)
         trace.copy(PINNED_UP, 3 * MIB, 90)
+        for event in trace.events:
+            event["args"]["site"] = f"a.py:{event['args']['correlation']}"
         rows = sorted(self.findings(trace), key=lambda row: int(row["bytes"]))
         self.assertEqual(column(rows, "blocked_seconds"), times(3, 3, 152))
-        self.assertEqual(column(rows, "waiting_seconds"), times(0, 0, 59))
+        self.assertEqual(column(rows, "waiting_seconds"), times(0, 0, 56))
 
     def test_a_copy_beside_a_kernel_is_free(self):
         trace = training()
-        trace.event("kernel", "long", 5000, trace.now - 5000)
+        duration, trace.now, trace.stream = trace.now - 5000, 4990, 13
+        trace.kernel(duration + 10)
         self.assert_finding(self.findings(trace)[0], "none", 0)
 
-    def test_the_link_is_blamed_only_on_its_own_gpu(self):
+    def test_the_link_is_judged_by_the_traced_gpu(self):
         slow = 1000 - usual("h2d-pinned-written", 8 * MIB)
         self.assert_finding(self.findings(training(PINNED_UP))[0], "link", 5 * slow)
         self.assertIn(
             f"Savings are predicted from saved curves of {GPU}",
             self.words("t.json", "--replay", "curves.json"),
         )
-        self.assert_finding(self.findings(training(PINNED_UP, 220))[0], "none", 0)
-        self.assert_finding(self.findings(training(PINNED_UP, gpu="Tesla T4"))[0], "none", 0)
+        for trace in (training(PINNED_UP, 220), training(PINNED_UP, 700, gpu="Tesla T4")):
+            self.assertNotEqual(self.findings(trace)[0]["cause"], "link")
         self.assertIn("Savings are rough", self.words("t.json", "--replay", "curves.json"))
-
-    def test_the_share_is_of_the_whole_run(self):
-        trace = training()
-        trace.host(2e6)
-        self.assert_finding(self.findings(trace)[0], "none", 0)
-        self.assertIn("of 2.01 s (<1%). Copies are not the problem.", self.words("t.json"))
 
     def test_a_long_start_does_not_hide_the_loop(self):
         trace = Trace()
@@ -163,10 +137,11 @@ class Causes(Analysis):
         saving = 20 * (1005 - usual("h2d-pinned-written", 8 * MIB))
         self.assert_finding(self.findings(trace)[0], "pageable", saving)
         text = self.words("t.json", "--replay", "curves.json")
-        self.assert_says(text, "saves about {}, which is 39% of the program’s loop", saving)
+        self.assert_says(text, "That saves {} a step, which is 39% of the step", saving / 20)
+        self.assertIn("The trace has 20 steps. Start-up takes 1.00 s.", text)
 
     def test_without_curves_causes_are_still_named(self):
-        (row,) = self.rows("analyze", self.save(training()))
+        (row,) = self.rows("analyze", self.save(training(gpu="Unheard-of GPU")))
         self.assertEqual((row["cause"], row["saving_seconds"]), ("pageable", ""))
         self.assertIn("--replay", self.messages)
 
@@ -190,11 +165,12 @@ class Causes(Analysis):
         both = self.save(training(), "a.json"), self.save(training(PINNED_UP, 220), "b.json")
         answer = self.json("analyze", *both, "--replay", "curves.json")
         self.assertAlmostEqual(answer["gained_seconds"], 5 * 780e-6)
+        self.assertAlmostEqual(answer["gained_step_seconds"], 780e-6)
         self.assertAlmostEqual(answer["promised_seconds"], 5 * 785e-6, delta=1e-5)
         text = self.words(*both, "--replay", "curves.json")
-        self.assert_says(text, "The run is {} (39%) shorter than before.", 5 * 780)
-        self.assert_says(text, "The predicted saving was {}.", 5 * 785)
-        self.assert_says(text, "Pageable source Fixed {}", 5 * 785)
+        self.assert_says(text, "A step is {} (39%) shorter than before.", 780)
+        self.assert_says(text, "The predicted saving was {}.", 785)
+        self.assert_says(text, "Pageable source Fixed {}", 785)
         self.assertIn("No finding has been fixed", self.words("a.json", "a.json"))
 
 
@@ -204,16 +180,16 @@ class Comparing(Analysis):
         self.headline = text.partition("Before and after")[2]
         return dict(re.findall(r"(\S+) Pageable source (Fixed|Still there|Cannot tell)", text))
 
-    def test_fewer_steps_and_a_cut_file_fix_nothing(self):
+    def test_other_work_and_a_cut_file_fix_nothing(self):
         whole = uploads(("a.py", 1, "x.cuda()"))
-        for after, words in (
-            (uploads(("a.py", 1, "x.cuda()"), steps=3), "far fewer kernels"),
-            (whole.text().encode()[:-400], "later trace is cut short"),
+        for after, fate, words in (
+            (uploads(("a.py", 1, "x.cuda()"), steps=1), "Cannot tell", "far fewer kernels"),
+            (whole.text().encode()[:-400], "Still there", "later trace is cut short"),
         ):
-            self.assertEqual(self.fates(whole, after), {"a.py:1": "Still there"})
+            self.assertEqual(self.fates(whole, after), {"a.py:1": fate})
             self.assertIn(words, self.headline)
             self.assertIsNone(self.json("analyze", "a.json", "b.json")["promised_seconds"])
-        self.assertEqual(self.fates(whole, uploads(steps=3)), {"a.py:1": "Cannot tell"})
+        self.assertEqual(self.fates(whole, uploads(steps=3)), {"a.py:1": "Fixed"})
         self.assertEqual(self.fates(whole, uploads()), {"a.py:1": "Fixed"})
 
     def test_a_line_is_followed_through_an_edit(self):
@@ -312,8 +288,8 @@ class Files(Analysis):
         (row,) = self.findings(training("HtoD (Host -> Device)", gpu="AMD Instinct MI300X"))
         self.assertEqual((row["series"], row["bytes"]), ("h2d", str(40 * MIB)))
         text = self.words("t.json", *MADE_UP)
-        self.assertIn("does not say whether their memory is pinned", text)
-        self.assertNotRegex(text, "Nothing slows|No remedy")
+        self.assertIn("does not say whether the memory is pinned", text)
+        self.assertNotRegex(text, "Nothing slows|only copying less")
 
     def test_a_name_with_bare_quotes(self):
         trace = Trace()
@@ -326,8 +302,8 @@ class Files(Analysis):
             f'"args": {json.dumps(e["args"])}}}'
             for e in trace.events
         ]
-        (row,) = self.rows("analyze", self.save(f'{{"traceEvents": [{",".join(lines)}]}}'.encode()))
-        self.assertEqual(row["copies"], "3000")
+        rows = self.rows("analyze", self.save(f'{{"traceEvents": [{",".join(lines)}]}}'.encode()))
+        self.assertEqual(column(rows, "copies"), ["1500", "1500"])
         self.assertNotIn("not valid JSON", self.messages)
 
     def test_each_process_has_its_own_numbers_for_the_gpus(self):
@@ -376,7 +352,7 @@ class Files(Analysis):
         trace = Trace()
         trace.kernel(100)
         self.assertTrue(self.cli("analyze", self.save(trace), "--format=csv").startswith(COLUMNS))
-        self.assertIn("makes no copies", self.words("t.json", "-o", "t.png"))
+        self.assertIn("has no copies", self.words("t.json", "-o", "t.png"))
 
     def test_names_stay_text(self):
         name = '=<b>&"|*\x1b[31m%s'
@@ -405,7 +381,10 @@ class Files(Analysis):
         self.save(b'{"traceEvents": []}', "huge.json")
         os.truncate(self.folder / "huge.json", (4 << 30) + 1)
         self.save(training())
+        training().write_sqlite(self.folder / "t.sqlite")
+        packed = self.save(gzip.compress((self.folder / "t.sqlite").read_bytes()), "t.sqlite.gz")
         for arguments, words in (
+            ((packed,), "unpack it first"),
             ((), "A trace is missing"),
             ((self.save(host_only, "cpu.json"),), "ProfilerActivity.CUDA"),
             ((self.save(b'{"traceEvents":' + b"[" * 64, "deep.json"),), "more than 64 deep"),

@@ -2,7 +2,8 @@
 
 import json
 import sqlite3
-from contextlib import closing
+from collections import defaultdict
+from contextlib import closing, contextmanager
 
 GPU = "NVIDIA H200"
 MIB = 1 << 20
@@ -13,19 +14,27 @@ PINNED_DOWN = "DtoH (Device -> Pinned)"
 
 
 class Trace:
-    """One thread that calls, and a GPU that does its work in order."""
+    """A thread that calls, and streams that do their work in order. `stream` and `thread` are
+    those of what comes next."""
 
     def __init__(self, gpu=GPU, process=100, device=0):
         self.gpu, self.process, self.device = gpu, process, device
         self.events = []
-        self.now = self.gpu_free = 5000.0
+        self.now = 5000.0
         self.n_calls = 0
+        self.thread, self.stream = process, 7
+        self.free_at = defaultdict(float)
+
+    @property
+    def gpu_free(self):
+        return self.free_at[self.stream]
 
     def event(self, category, name, start, duration, **args):
         on_gpu = category in ("kernel", "gpu_memcpy")
         self.events.append(
             {"ph": "X", "cat": category, "name": name, "ts": start, "dur": duration}
-            | {"pid": self.device if on_gpu else self.process, "tid": 7 if on_gpu else 100}
+            | {"pid": self.device if on_gpu else self.process}
+            | {"tid": self.stream if on_gpu else self.thread}
             | {"args": args | ({"device": self.device} if on_gpu else {})}
         )
 
@@ -37,7 +46,7 @@ class Trace:
     def work(self, category, name, duration, **args):
         start = max(self.now + 2, self.gpu_free)
         self.event(category, name, start, duration, correlation=self.n_calls + 1, **args)
-        self.gpu_free = start + duration
+        self.free_at[self.stream] = start + duration
 
     def kernel(self, duration):
         self.work("kernel", "multiply", duration)
@@ -52,12 +61,23 @@ class Trace:
     def synchronize(self):
         self.call("cudaStreamSynchronize", max(self.now, self.gpu_free) + 3)
 
+    def synchronize_device(self):
+        self.call("cudaDeviceSynchronize", max(self.now, *self.free_at.values()) + 3)
+
+    @contextmanager
+    def within(self, name, category="user_annotation"):
+        start = self.now
+        self.now += 0.25
+        yield
+        self.now += 0.25
+        self.event(category, name, start, self.now - start)
+
     def host(self, duration):
         self.event("cpu_op", "prepare", self.now, duration)
         self.now += duration
 
     def text(self):
-        gpus = [{"id": self.device, "name": self.gpu}]
+        gpus = [{"id": device, "name": self.gpu} for device in range(4)]
         return json.dumps(
             {"schemaVersion": 1, "deviceProperties": gpus, "traceEvents": self.events}
         )
@@ -65,7 +85,7 @@ class Trace:
     def write_sqlite(self, path, memories=None):
         """`memories` numbers the kinds in a table. Without, they count from pageable."""
         kinds = memories or {"Pageable": 0, "Pinned": 1, "Device": 2}
-        work = "start, end, deviceId, correlationId, globalPid"
+        work = "start, end, deviceId, correlationId, globalPid, streamId"
         with closing(sqlite3.connect(path)) as database, database:
 
             def add(table, columns, *row):
@@ -80,7 +100,7 @@ class Trace:
             for number, event in enumerate(self.events):
                 times = round(event["ts"] * 1000), round((event["ts"] + event["dur"]) * 1000)
                 correlation = event["args"].get("correlation")
-                row = (*times, self.device, correlation, process)
+                row = (*times, self.device, correlation, process, event["tid"])
                 if event["cat"] == "kernel":
                     add("CUPTI_ACTIVITY_KIND_KERNEL", work, *row)
                 elif event["cat"] == "gpu_memcpy":
@@ -91,8 +111,11 @@ class Trace:
                 elif event["cat"] == "cuda_runtime":
                     add("StringIds", "id, value", number, event["name"] + "_v3020")
                     columns = "start, end, globalTid, correlationId, nameId"
-                    more = (process | 100, correlation, number)
+                    more = (process | event["tid"], correlation, number)
                     add("CUPTI_ACTIVITY_KIND_RUNTIME", columns, *times, *more)
+                elif event["cat"] == "user_annotation":
+                    more = (59, event["name"], process | event["tid"])
+                    add("NVTX_EVENTS", "start, end, eventType, text, globalTid", *times, *more)
 
 
 def training(kind=UP, duration=1000, **where):

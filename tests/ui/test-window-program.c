@@ -51,7 +51,7 @@ test_example(void)
   open_page();
   click("example");
   wait_for_answer();
-  assert_contains(text_at("program-headline"), "Copies block this program");
+  assert_contains(text_at("program-headline"), "A step takes");
   assert_contains(text_at("program-summary"), "Savings are rough");
   assert_contains(text_at("findings/source"), "images.to");
   g_assert_true(g_str_has_prefix(panel(0)->panel->arrow.label, text_at("findings/site")));

@@ -310,9 +310,9 @@ start_call(Builder *builder, Process *process, Thread *thread, double time)
 
   cs_graph_add_edge(builder->graph, own, time, 0);
   if (other && other != thread &&
-      (thread != process->main || (vertex == cs_graph_node(builder->graph, other->last)->end &&
-                                   (other->turn_start >= time_of(builder, own) ||
-                                    time - time_of(builder, vertex) < WAKE_SECONDS))))
+      (thread != process->main || time - time_of(builder, vertex) < WAKE_SECONDS ||
+       (vertex == cs_graph_node(builder->graph, other->last)->end &&
+        other->turn_start >= time_of(builder, own))))
     cs_graph_add_edge(builder->graph, vertex, time, 0);
   /* The same holds for a whole process. */
   if (builder->finished && builder->finished_start >= time_of(builder, own) &&

@@ -37,6 +37,7 @@ enum {
 };
 
 typedef struct {
+  gsize key;
   double weight_before;
   double start;
   guint32 first_node; /* that of its call, if it has one of its own */
@@ -55,8 +56,7 @@ typedef struct {
   guint kind;
   guint first; /* the occurrences that begin its first and last usual rounds */
   guint last;
-  guint n_usual;
-  guint n_unusual;
+  double usual_share; /* of its intervals */
 } Marker;
 
 typedef struct {
@@ -141,7 +141,8 @@ gather(Search *search, const CsGraph *graph, const CsTrace *trace, guint32 proce
     piece.start = cs_graph_vertex(graph, node->start)->time;
     piece.first_node = i > 0 && node->call == i - 1 ? i - 1 : i;
     piece.node = i;
-    add_occurrence(search, make_key(graph, trace, node), piece.first_node);
+    piece.key = make_key(graph, trace, node);
+    add_occurrence(search, piece.key, piece.first_node);
     g_array_append_val(search->pieces, piece);
     piece.weight_before += node->direction == CS_COPY_NONE ? 1 : COPY_WEIGHT;
   }
@@ -176,11 +177,10 @@ count_votes(Marker *marker, const Piece *pieces)
     weight += to->weight_before - from->weight_before;
     values[count++] = fabs(to->start - from->start);
   }
-  marker->n_usual = count;
-  marker->n_unusual = n_intervals - count;
+  marker->usual_share = (double)count / n_intervals;
   /* Its work and its time, both for one round more than it has intervals; and little for few. */
   if (count >= 2 && 2 * count >= marker->last - marker->first &&
-      (count >= FEW_ROUNDS - 1 || marker->n_unusual == 0))
+      (count >= FEW_ROUNDS - 1 || count == n_intervals))
     marker->votes = (marker->kind == KIND_RANGE  ? RANGE_VOTES
                      : marker->kind == KIND_WAIT ? MIN(WAIT_VOTES, marker->period)
                                                  : 1) *
@@ -201,20 +201,14 @@ add_up_votes(const GArray *markers, guint first, double *votes)
   return end;
 }
 
-static gboolean
-begins_better(const Marker *one, const Marker *other)
+/* A wait may come before the first round or after the last, so it is the last choice. */
+static double
+rate_marker(const Marker *marker)
 {
-  const Occurrence *a = &g_array_index(one->occurrences, Occurrence, one->first);
-  const Occurrence *b = &g_array_index(other->occurrences, Occurrence, other->first);
-
-  if ((one->kind == KIND_WAIT) != (other->kind == KIND_WAIT))
-    return other->kind == KIND_WAIT;
-  if (one->n_unusual != other->n_unusual)
-    return one->n_unusual < other->n_unusual;
-  return a->node != b->node ? a->node < b->node : one->kind == KIND_RANGE;
+  return marker->votes * marker->usual_share / (marker->kind == KIND_WAIT ? 2 * WAIT_VOTES : 1);
 }
 
-/* Of the winning period's markers with many rounds, the one that begins them best; or NULL. */
+/* The best of the winning period's markers; or NULL. */
 static const Marker *
 elect(GArray *markers)
 {
@@ -232,18 +226,27 @@ elect(GArray *markers)
   }
   for (votes = 0; most > 0 && votes < NEARLY_MOST * most;)
     end = add_up_votes(markers, --first, &votes);
-  while (first > 0 && first < end &&
-         all[first - 1].period * (1 + PERIOD_TOLERANCE) > all[first].period)
-    first--;
-
-  const Marker *strongest = NULL;
-  for (guint i = first; i < end; i++)
-    strongest = strongest && strongest->votes >= all[i].votes ? strongest : &all[i];
-  for (guint i = first; i < end; i++)
-    if (fabs((double)all[i].n_usual / strongest->n_usual - 1) <= ROUND_TOLERANCE &&
-        (!chosen || begins_better(&all[i], chosen)))
-      chosen = &all[i];
+  for (guint i = end; i > 0 && all[i - 1].period * (1 + PERIOD_TOLERANCE) > all[first].period; i--)
+    if (!chosen || rate_marker(&all[i - 1]) > rate_marker(chosen))
+      chosen = &all[i - 1];
   return chosen;
+}
+
+/* A marker may be anywhere in its round, which begins where the work first repeats. */
+static guint
+count_leading(const Marker *marker, const GArray *array)
+{
+  const Occurrence *all = (const Occurrence *)marker->occurrences->data;
+  const Piece *pieces = (const Piece *)array->data;
+  guint first = all[marker->first].piece;
+  guint second = all[marker->first + 1].piece;
+  guint count = 0;
+
+  while (count < MIN(first, second - first) &&
+         pieces[first - count - 1].key == pieces[second - count - 1].key)
+    count++;
+  /* A whole round before a range is a warm-up that the program left unmarked. */
+  return count == second - first && marker->kind == KIND_RANGE ? 0 : count;
 }
 
 static void
@@ -251,19 +254,18 @@ add_rounds(GArray *rounds, const Marker *marker, const GArray *array)
 {
   const Occurrence *all = (const Occurrence *)marker->occurrences->data;
   const Piece *pieces = (const Piece *)array->data;
-  const Piece *first = &pieces[all[marker->first].piece];
+  guint lead = count_leading(marker, array);
+  const Piece *first = &pieces[all[marker->first].piece - lead];
   const Piece *whole = &pieces[array->len - 1];
-  guint last_length = marker->kind == KIND_WAIT ? 0 : (guint)marker->period;
-  const Piece *end = &pieces[MIN(all[marker->last].piece + last_length, array->len - 1)];
+  const Piece *end =
+      &pieces[MIN(all[marker->last].piece - lead + (guint)marker->period, array->len - 1)];
 
   if (end->weight_before - first->weight_before < LEAST_SHARE * whole->weight_before &&
       end[-1].start - first->start < LEAST_SHARE * (whole->start - pieces->start))
     return;
-  /* A wait ends its round, so the first round lies before it. */
-  if (marker->kind == KIND_WAIT && first - pieces >= (gssize)marker->period)
-    g_array_append_val(rounds, first[-(gssize)marker->period].first_node);
-  for (guint i = marker->first; i <= marker->last && &pieces[all[i].piece] < end; i++)
-    g_array_append_val(rounds, all[i].node);
+  for (guint i = marker->first; i <= marker->last && &pieces[all[i].piece - lead] < end; i++)
+    g_array_append_vals(rounds, lead > 0 ? &pieces[all[i].piece - lead].first_node : &all[i].node,
+                        1);
   g_array_append_vals(rounds, &(guint32){end[-1].node + 1}, 1);
 }
 

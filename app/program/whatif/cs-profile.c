@@ -59,7 +59,8 @@ note_unjudged(CsProfile *profile, const CsTrace *trace, CsDirection direction)
 }
 
 /* Returns how many events lack their other half, where that is too many of their kind. A trace may
- * have no launches at all, and may end before its last calls' work. */
+ * end before its last calls' work. It may have no launches, and a recording has no call for a
+ * graph's copies. */
 static guint
 count_unmatched(const CsGraph *graph, const CsTrace *trace)
 {
@@ -86,10 +87,12 @@ count_unmatched(const CsGraph *graph, const CsTrace *trace)
           node->is_work ? node->call == CS_NONE : !node[1].is_work || node[1].call != i;
     }
   }
-  for (int kind = 0; kind < N_KINDS && trace->calls->len > 0; kind++)
-    if (n_alone[kind] > MOST_MISSING_SHARE * n_all[kind] &&
-        (kind != KERNELS || n_alone[kind] < n_all[kind]))
-      count += n_alone[kind];
+  if (trace->calls->len == 0 || trace->tool == CS_TOOL_RECORDER)
+    n_alone[COPIES] = 0;
+  if (n_alone[KERNELS] == n_all[KERNELS])
+    n_alone[KERNELS] = 0;
+  for (int kind = 0; kind < N_KINDS; kind++)
+    count += n_alone[kind] > MOST_MISSING_SHARE * n_all[kind] ? n_alone[kind] : 0;
   return count;
 }
 

@@ -76,7 +76,7 @@ class Record(RecordCase):
         process = self.start_talking(PROGRAM, "train", "echo")
         output, messages = process.communicate(b"a line\n", TIMEOUT_SECONDS)
         self.assertEqual(output, b"a line\n")
-        self.assertIn(b"Copies block this program", messages)
+        self.assertIn(b"Where a step goes", messages)
 
     def test_a_kill_keeps_what_came_before(self):
         self.record(PROGRAM, "train", "rest", "die", code=128 + signal.SIGKILL)
