@@ -58,12 +58,16 @@ add_findings(CsFigure *figure, const CsDiagnosis *diagnosis)
     const CsGroup *group = finding->group;
     g_autofree char *site = cs_group_describe_site(group, profile);
     g_autofree char *copies = cs_group_describe_copies(group);
-    g_autofree char *saved = cs_finding_format_saving(finding, profile);
+    g_autofree char *saved = cs_format_seconds(MAX(finding->seconds, 0));
     double seconds = profile->has_calls ? group->blocked_seconds : group->gpu_seconds;
 
     panel->bars[panel->n_bars] = (CsBar){
         cs_keep(figure->texts, g_strdup_printf("%s · %s", site, copies)),
-        finding->seconds > 0 ? cs_keep(figure->texts, g_strdup_printf(_("saves %s"), saved)) : "",
+        finding->seconds > 0
+            ? cs_keep(figure->texts,
+                      g_strdup_printf(
+                          finding->remedy->is_upper_bound ? _("at most %s") : _("saves %s"), saved))
+            : "",
         {cs_program_hue(group->direction)},
         .end = seconds,
         .split = group->waiting_seconds};

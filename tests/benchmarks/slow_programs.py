@@ -49,7 +49,7 @@ def try_case(cli, folder, name):
     for trace in (profiled, recorded):
         rows = output_of(cli, "analyze", trace, "--replay", curves, "--format", "csv")
         first = next(csv.DictReader(rows.splitlines()))
-        found.append((first["cause"], float(first["saving_seconds"]) / STEPS))
+        found.append((first["cause"], float(first["saving_seconds"] or 0) / STEPS))
     return slow, slow - fixed, found
 
 

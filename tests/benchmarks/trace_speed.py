@@ -20,6 +20,7 @@ MAX_MIB = 100
 MAX_GROWTH = 12
 RUNS = 3
 N_SITES = 1000
+CURVES = Path(__file__).resolve().parents[1] / "program" / "programs" / "curves-h200.json.gz"
 
 KERNEL = "void at::native::vectorized_elementwise_kernel<4, at::native::FillFunctor<float>>(int)"
 LOAD_WITH_HTA = """
@@ -73,7 +74,7 @@ def recorded_events(number):
 def write_trace(path, size, events_of):
     with path.open("w") as file:
         file.write('{"schemaVersion": 1, "distributedInfo": {"rank": 0}, ')
-        file.write('"deviceProperties": [{"id": 0, "name": "NVIDIA H100"}], "traceEvents": [\n')
+        file.write('"deviceProperties": [{"id": 0, "name": "NVIDIA H200"}], "traceEvents": [\n')
         for number in range(sys.maxsize):
             file.write(",\n".join(map(json.dumps, events_of(number))))
             if number % 100 == 0 and file.tell() >= size:
@@ -82,11 +83,11 @@ def write_trace(path, size, events_of):
         file.write("]}")
 
 
-def analyze(cli, path):
+def analyze(cli, path, curves):
     """Gives the seconds on the clock, and the peak in MiB."""
     start = time.perf_counter()
     process = subprocess.Popen(
-        [cli, "analyze", path, "--replay=builtin"], stdout=subprocess.DEVNULL
+        [cli, "analyze", path, "--replay", curves], stdout=subprocess.DEVNULL
     )
     _, status, usage = os.wait4(process.pid, 0)
     if status:
@@ -94,12 +95,12 @@ def analyze(cli, path):
     return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
-def check(events_of, path, cli, hta):
+def check(events_of, curves, path, cli, hta):
     """Returns whether the targets are met."""
     results = []
     for megabytes in (35, 350):
         write_trace(path, megabytes * 10**6, events_of)
-        runs = [analyze(cli, path) for _ in range(RUNS)]
+        runs = [analyze(cli, path, curves) for _ in range(RUNS)]
         seconds, mib = map(statistics.median, zip(*runs, strict=True))
         results.append((seconds, mib))
         print(f"{events_of.__name__}, {megabytes} MB: {seconds:.2f} s, {mib:.0f} MiB")
@@ -122,8 +123,8 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "trace.json"
         are_met = [
-            check(profiled_events, path, options.cli, options.hta),
-            check(recorded_events, path, options.cli, None),
+            check(profiled_events, "builtin", path, options.cli, options.hta),
+            check(recorded_events, CURVES, path, options.cli, None),
         ]
     return not all(are_met)
 

@@ -318,7 +318,11 @@ class Files(Analysis):
         self.assertIn("ran on NVIDIA A100", self.words("t.sqlite", *MADE_UP))
 
     def test_clocks_that_disagree(self):
-        for lead, words in ((502, "begins 500 µs before"), (2e6, "begins 2.00 s before")):
+        for lead, words in (
+            (502, "begins 500 µs before"),
+            (2e6, "begins 2.00 s before"),
+            (-4000, "begins 3.00 ms after"),
+        ):
             trace = training()
             for event in trace.events:
                 event["ts"] += 1e7 - (lead if "device" in event["args"] else 0)

@@ -184,7 +184,7 @@ test_recording(void)
     wait_until(!cs_program_awaits_copies(program()));
     wait_for_answer();
   }
-  assert_contains(text_at("program-headline"), "than before");
+  assert_contains(text_at("program-headline"), " before.");
 
   record("nothing");
   wait_until(cs_program_get_problem(program()));

@@ -40,7 +40,8 @@ cs_advice_find(const CsProfile *profile, const CsFinding *finding)
         g_regex_match_simple(special_remedies[i].pattern, place, G_REGEX_MULTILINE, 0))
       return (CsAdvice){advice.cause, special_remedies[i].remedy};
   /* The code is for a loop. */
-  if (group->phase != CS_PHASE_LOOP)
+  if (finding->cause != CS_CAUSE_SMALL && !cs_group_repeats(group, profile) &&
+      !cs_group_recurs(group))
     return (CsAdvice){advice.cause, finding->cause == CS_CAUSE_PAGEABLE
                                         ? N_("Allocate it as pinned memory")
                                         : advice.remedy};

@@ -203,7 +203,7 @@ cs_cost_model_usual_seconds(const CsCostModel *costs, const CsGroup *group, doub
 {
   double link = group->direction == CS_COPY_D2D ? 0 : group->part->link_bytes_per_second;
   double curve =
-      cs_cost_model_is_own(costs, group->part)
+      cs_cost_model_is_own(costs, group->part) || !*group->part->device_name
           ? cs_cost_model_seconds(costs, find_pinned_role(costs, group->direction), bytes)
           : NAN;
 
@@ -232,7 +232,8 @@ cs_cost_model_find_slowdown(const CsCostModel *costs, const CsGroup *group)
 gboolean
 cs_cost_model_blames_link(const CsCostModel *costs, const CsGroup *group)
 {
-  return group->memory == CS_MEMORY_PINNED &&
+  /* A GPU without a name may have a slower link by design. */
+  return group->memory == CS_MEMORY_PINNED && *group->part->device_name &&
          group->bytes / (double)group->n_copies >= CS_LINK_BYTES &&
          cs_cost_model_find_slowdown(costs, group) > CS_LINK_SLOWDOWN;
 }

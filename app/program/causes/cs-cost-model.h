@@ -26,7 +26,8 @@ double cs_cost_model_seconds(const CsCostModel *costs, CsRole role, double bytes
 gboolean cs_cost_model_is_own(const CsCostModel *costs, const CsPart *part);
 
 /* What a copy of the group should take on its GPU, with any host memory pinned. That is by its own
- * curve, or else by its model's link, and never faster than that link. NAN without either. */
+ * curve, or else by its model's link, and never faster than that link. NAN without either. A GPU
+ * that the trace does not name is taken for that of the curves. */
 double cs_cost_model_usual_seconds(const CsCostModel *costs, const CsGroup *group, double bytes);
 
 /* What it would take in that run, whose own pinned copies may be slower or be all that is known. */

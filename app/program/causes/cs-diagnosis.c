@@ -50,7 +50,7 @@ write_basis(const CsCostModel *costs, const CsPart *other)
            provenance->is_recorded ? _("Savings are predicted from saved curves of %s.")
                                    : _("Savings are predicted from curves just measured on %s."),
            cs_provenance_device_name(provenance));
-  if (other)
+  if (other && *other->device_name)
     cs_say(text, other->link_bytes_per_second > 0
                      ? _("They go by the GPU’s link and the trace’s own rates.")
                      : _("The GPU’s link is not known, so only the trace’s own rates give a figure "

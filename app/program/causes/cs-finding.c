@@ -135,10 +135,11 @@ cs_remedies_try(CsEvidence evidence)
   for (guint i = 0; i < proposed->len; i++) {
     CsRemedy *remedy = proposed->pdata[i];
     gboolean could_save = remedy->share > 0;
+    gboolean is_tried = i < MAX_TRIED_ALONE && remedy->share >= CS_LEAST_SHARE;
 
-    if (i < MAX_TRIED_ALONE && could_save)
+    if (is_tried)
       cs_remedy_try(remedy, profile);
-    if (i < MAX_TRIED_ALONE && is_enough(remedy))
+    if (is_tried && is_enough(remedy))
       g_ptr_array_add(remedies, remedy);
     else if (could_save && first_group(remedy)->phase == CS_PHASE_LOOP)
       merge(&slight[remedy->cause], remedy);
@@ -238,9 +239,9 @@ explain(const CsGroup *group, CsEvidence evidence)
   if (group->memory == CS_MEMORY_NONE && group->direction != CS_COPY_D2D)
     return because(group, CS_CAUSE_UNKNOWN,
                    N_("Not judged, as the trace does not say whether the memory is pinned"));
-  if (is_pageable && !cs_group_repeats(group, profile))
+  if (is_pageable && !cs_group_recurs(group))
     return because(group, CS_CAUSE_NONE,
-                   N_("It is not in a loop, so pinning would not pay for itself"));
+                   N_("It is done once, so pinning would not pay for itself"));
   if (is_pageable && group->most_bytes < CS_INLINE_BYTES)
     return because(group, CS_CAUSE_NONE,
                    N_("It is too small for pinning to help, so only fewer copies would"));

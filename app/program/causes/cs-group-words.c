@@ -26,16 +26,11 @@ char *
 cs_group_describe_site(const CsGroup *group, const CsProfile *profile)
 {
   g_autofree char *part = cs_part_describe(group->part, profile);
-  GString *text = g_string_new(*group->site     ? group->site
-                               : *group->detail ? group->detail
-                                                : _("Unknown line"));
+  const char *site = *group->site     ? group->site
+                     : *group->detail ? group->detail
+                                      : _("Unknown line");
 
-  if (part)
-    g_string_append_printf(text, " (%s)", part);
-  if (group->phase != CS_PHASE_LOOP)
-    g_string_append_printf(text, " (%s)",
-                           group->phase == CS_PHASE_START_UP ? _("start-up") : _("ending"));
-  return g_string_free(text, FALSE);
+  return part ? g_strdup_printf("%s (%s)", site, part) : g_strdup(site);
 }
 
 char *
@@ -51,5 +46,9 @@ cs_group_describe_copies(const CsGroup *group)
 
   if (group->direction == CS_COPY_NONE)
     return g_strdup_printf(_("%s × allocating or freeing"), count);
-  return g_strdup_printf("%s × %s %s", count, sizes, _(ways[group->direction][group->memory]));
+  return g_strdup_printf("%s × %s %s%s%s", count, sizes, _(ways[group->direction][group->memory]),
+                         group->phase == CS_PHASE_LOOP ? "" : cs_clause_separator(),
+                         group->phase == CS_PHASE_LOOP       ? ""
+                         : group->phase == CS_PHASE_START_UP ? _("at start-up")
+                                                             : _("at the end"));
 }

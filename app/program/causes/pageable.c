@@ -26,7 +26,7 @@ remove_host_time(CsEdit *edit, const CsGraph *graph, const CsCopy *copy)
 static double
 find_cost(const CsGroup *group, CsEvidence evidence)
 {
-  gboolean is_reused = group->phase == CS_PHASE_LOOP && group->n_copies > 1;
+  gboolean is_reused = cs_group_recurs(group);
   double seconds = cs_cost_model_seconds(evidence.costs, CS_ROLE_PINNING,
                                          is_reused ? group->most_bytes : group->bytes);
 
@@ -98,7 +98,7 @@ qualify(GString *text, const CsFinding *finding, CsEvidence evidence)
                    "each step can pay too.")
                : _("Pinning %s takes about %s, so do not pin for each copy."),
            cs_keep(t, cs_format_bytes(group->most_bytes)), cs_keep(t, cs_format_seconds(pinning)));
-  if (group->phase == CS_PHASE_LOOP && reuse_share > 0)
+  if (cs_group_recurs(group) && reuse_share > 0)
     cs_say(text,
            _("The destination seems to be new each time, and reusing an ordinary one gives %s of "
              "the saving."),

@@ -6,63 +6,56 @@
 
 #define LEAST_COPY_SHARE 0.01
 
-/* A direction, or CS_COPY_NONE for the kernels. */
+/* From the group's first copy to its last: a direction, or CS_COPY_NONE for the kernels. */
 static CsDirection
-find_busiest(const CsPart *part, const CsSteps *steps)
+find_busiest(const CsGroup *group)
 {
-  double kernels = cs_time_ranges_measure(part->kernels, steps->start, steps->end);
+  const CsCopy *first = cs_group_copy(group, 0);
+  const CsCopy *last = cs_group_copy(group, group->indices->len - 1);
   double seconds[CS_COPY_OTHER] = {0};
 
-  for (guint i = 0; i < part->copies->len; i++) {
-    const CsCopy *copy = &g_array_index(part->copies, CsCopy, i);
-
-    seconds[copy->direction] +=
-        copy->step > 0 && copy->step <= steps->count ? copy->end - copy->start : 0;
-  }
+  for (const CsCopy *copy = first; copy < last; copy++)
+    seconds[copy->direction] += copy->end - copy->start;
 
   CsDirection busier = seconds[CS_COPY_D2H] > seconds[CS_COPY_H2D] ? CS_COPY_D2H : CS_COPY_H2D;
-  return seconds[busier] > kernels ? busier : CS_COPY_NONE;
+  return seconds[busier] > cs_time_ranges_measure(group->part->kernels, first->start, last->start)
+             ? busier
+             : CS_COPY_NONE;
 }
 
-/* For each step, the node from which work can be hidden. Where the group has several pieces in a
- * step, the first has to fill the pipeline. */
-static guint32 *
-find_second_pieces(const CsGroup *group, const CsSteps *steps)
+/* From one copy up to another. */
+static void
+hide(CsEdit *edit, const CsGraph *graph, const CsPart *part, const CsCopy *first, const CsCopy *end,
+     CsDirection busiest)
 {
-  guint32 *nodes = g_new0(guint32, steps->count + 2);
+  for (const CsCopy *copy = first; copy < end; copy++)
+    if (copy->memory == CS_MEMORY_PINNED && copy->direction != busiest)
+      cs_edit_remove(edit, graph, copy->work, CS_CHANGE_DELAY);
+  for (guint32 i = first->work; busiest != CS_COPY_NONE && i < end->work; i++)
+    if (cs_graph_node(graph, i)->direction == CS_COPY_NONE &&
+        cs_node_belongs(cs_graph_node(graph, i), (CsOwner){part->process, part->device}))
+      cs_edit_remove(edit, graph, i, CS_CHANGE_DELAY);
+}
+
+/* A piece runs from one of the group's copies to its next after a kernel. Where the host queues
+ * several and then waits for them, the first has to fill the pipeline. The last one drains it. */
+static void
+overlap(CsEdit *edit, const CsGroup *group, const CsGraph *graph)
+{
+  CsDirection busiest = find_busiest(group);
+  const CsCopy *piece = cs_group_copy(group, 0);
+  gboolean is_queued = FALSE;
 
   for (guint i = 1; i < group->indices->len; i++) {
-    const CsCopy *last = cs_group_copy(group, i - 1);
-    const CsCopy *copy = cs_group_copy(group, i);
+    const CsCopy *next = cs_group_copy(group, i);
+    gboolean is_next_queued = next->called < piece->end;
 
-    if (!nodes[copy->step] && copy->step == last->step &&
-        copy->kernels_before != last->kernels_before)
-      nodes[copy->step] = copy->work;
-  }
-  nodes[0] = nodes[steps->count + 1] = CS_NONE;
-  return nodes;
-}
-
-static void
-overlap(CsEdit *edit, const CsGroup *group, const CsProfile *profile)
-{
-  const CsPart *part = group->part;
-  CsDirection busiest = find_busiest(part, profile->steps);
-  g_autofree guint32 *hidden_from = find_second_pieces(group, profile->steps);
-
-  for (guint i = 0; i < part->copies->len; i++) {
-    const CsCopy *copy = &g_array_index(part->copies, CsCopy, i);
-
-    if (copy->memory == CS_MEMORY_PINNED && copy->direction != busiest &&
-        copy->work >= hidden_from[copy->step])
-      cs_edit_remove(edit, profile->graph, copy->work, CS_CHANGE_DELAY);
-  }
-  for (guint32 i = 0; busiest != CS_COPY_NONE && i < profile->graph->nodes->len; i++) {
-    const CsNode *node = cs_graph_node(profile->graph, i);
-
-    if (node->is_work && node->direction == CS_COPY_NONE && node->process == part->process &&
-        node->device == part->device && i >= hidden_from[cs_steps_find(profile->steps, i)])
-      cs_edit_remove(edit, profile->graph, i, CS_CHANGE_DELAY);
+    if (next->kernels_before == piece->kernels_before)
+      continue;
+    if (is_queued || !is_next_queued)
+      hide(edit, graph, group->part, piece, next, busiest);
+    piece = next;
+    is_queued = is_next_queued;
   }
 }
 
@@ -77,7 +70,7 @@ edit(CsRemedy *remedy, const CsGroup *group, CsEvidence evidence)
       cs_cost_model_blames_link(evidence.costs, group))
     return FALSE;
   if (others->len == 0 || ((const CsGroup *)others->pdata[others->len - 1])->part != group->part)
-    overlap(remedy->edit, group, evidence.profile);
+    overlap(remedy->edit, group, evidence.profile->graph);
   remedy->is_upper_bound = TRUE;
   return TRUE;
 }

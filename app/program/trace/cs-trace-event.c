@@ -37,9 +37,25 @@ cs_event_find_field(const char *key, gsize length, gboolean is_in_args)
   CsField end = is_in_args ? CS_N_FIELDS : CS_FIELD_BYTES;
 
   for (CsField i = is_in_args ? CS_FIELD_BYTES : 0; i < end; i++)
-    if (keys[i].length == length && memcmp(keys[i].text, key, length) == 0)
+    if (keys[i].length == length && *keys[i].text == *key && memcmp(keys[i].text, key, length) == 0)
       return i;
   return CS_N_FIELDS;
+}
+
+/* A trace is mostly plain decimals, on which strtod() would spend a fifth of the time. */
+static double
+read_number(const char *text)
+{
+  const char *p = text;
+  double whole = 0;
+  double fraction = 0;
+  double unit = 1;
+
+  for (; g_ascii_isdigit(*p); p++)
+    whole = 10 * whole + (*p - '0');
+  for (p += *p == '.'; g_ascii_isdigit(*p) && unit < 1e9; p++, unit *= 10)
+    fraction = 10 * fraction + (*p - '0');
+  return *p || whole > 0x1p53 ? g_ascii_strtod(text, NULL) : whole + fraction / unit;
 }
 
 /* Older traces have numbers in strings, such as "stream 7". */
@@ -47,7 +63,7 @@ static guint64
 read_whole(const CsEventReader *reader, CsField field)
 {
   const char *text = reader->fields[field];
-  double value = g_ascii_strtod(text + strcspn(text, "-0123456789"), NULL);
+  double value = read_number(g_ascii_isdigit(*text) ? text : text + strcspn(text, "-0123456789"));
 
   return value > 0 && value < 0x1p63 ? (guint64)value : 0;
 }
@@ -106,7 +122,7 @@ add_work(CsEventReader *reader, const CsCall *during, gboolean is_copy)
 static void
 add_call(CsEventReader *reader, CsCall call)
 {
-  double overhead = g_ascii_strtod(reader->fields[CS_FIELD_OVERHEAD], NULL) / 1e6;
+  double overhead = read_number(reader->fields[CS_FIELD_OVERHEAD]) / 1e6;
 
   call.name = read_text(reader, CS_FIELD_NAME);
   call.site = (CsSite){read_text(reader, CS_FIELD_SITE), read_text(reader, CS_FIELD_FILE),
@@ -131,20 +147,48 @@ add_event_wait(CsEventReader *reader, guint32 correlation)
     g_array_append_val(reader->trace->event_waits, wait);
 }
 
-static gboolean
-is_of(const CsEventReader *reader, const char *category, const char *older)
-{
-  const char *own = reader->fields[CS_FIELD_CATEGORY];
+typedef enum {
+  CATEGORY_OTHER,
+  CATEGORY_PROFILER,
+  CATEGORY_RANGE,
+  CATEGORY_OPERATOR,
+  CATEGORY_FUNCTION,
+  CATEGORY_CALL,
+  CATEGORY_WAIT,
+  CATEGORY_KERNEL,
+  CATEGORY_COPY,
+} Category;
 
-  return g_ascii_strcasecmp(own, category) == 0 || (older && g_ascii_strcasecmp(own, older) == 0);
+static Category
+find_category(const char *name)
+{
+  /* The last four are of older traces. */
+  static const struct {
+    const char *name;
+    Category category;
+  } all[] = {
+      {"cpu_op", CATEGORY_OPERATOR},       {"python_function", CATEGORY_FUNCTION},
+      {"kernel", CATEGORY_KERNEL},         {"cuda_runtime", CATEGORY_CALL},
+      {"cuda_driver", CATEGORY_CALL},      {"cuda_sync", CATEGORY_WAIT},
+      {"gpu_memcpy", CATEGORY_COPY},       {"gpu_memset", CATEGORY_KERNEL},
+      {"user_annotation", CATEGORY_RANGE}, {"trace", CATEGORY_PROFILER},
+      {"operator", CATEGORY_OPERATOR},     {"runtime", CATEGORY_CALL},
+      {"memcpy", CATEGORY_COPY},           {"memset", CATEGORY_KERNEL},
+  };
+  char first = g_ascii_tolower(*name);
+
+  for (gsize i = 0; i < G_N_ELEMENTS(all); i++)
+    if (*all[i].name == first && g_ascii_strcasecmp(name, all[i].name) == 0)
+      return all[i].category;
+  return CATEGORY_OTHER;
 }
 
 static void
-add_event(CsEventReader *reader)
+add_event(CsEventReader *reader, Category category)
 {
   const char *name = reader->fields[CS_FIELD_NAME];
-  double start = g_ascii_strtod(reader->fields[CS_FIELD_START], NULL);
-  double duration = g_ascii_strtod(reader->fields[CS_FIELD_DURATION], NULL);
+  double start = read_number(reader->fields[CS_FIELD_START]);
+  double duration = read_number(reader->fields[CS_FIELD_DURATION]);
 
   /* An event whose time could not be taken has 0, which is years before the others. */
   if (!isfinite(start) || (start == 0 && !(duration > 0 && !(reader->origin > 1e12))))
@@ -158,31 +202,29 @@ add_event(CsEventReader *reader)
   if (!cs_trace_cover(reader->trace, during.start, during.end))
     return;
   /* Older traces have PyTorch's own ranges, such as "ProfilerStep#3", among the operators. */
-  gboolean is_operator = is_of(reader, "cpu_op", "Operator");
-  if (is_of(reader, "user_annotation", NULL) || (is_operator && strchr(name, '#'))) {
+  if (category == CATEGORY_RANGE || (category == CATEGORY_OPERATOR && strchr(name, '#'))) {
     cs_frames_add_range(reader->frames, reader->trace, name, during);
-  } else if (is_operator) {
+  } else if (category == CATEGORY_OPERATOR) {
     cs_trace_recognise(reader->trace, name);
     cs_frames_add_operator(reader->frames, reader->trace, name, during);
-  } else if (is_of(reader, "python_function", NULL)) {
+  } else if (category == CATEGORY_FUNCTION) {
     cs_frames_add_function(reader->frames, reader->trace, name, during);
-  } else if (is_of(reader, "cuda_runtime", "Runtime") || is_of(reader, "cuda_driver", NULL)) {
+  } else if (category == CATEGORY_CALL) {
     add_call(reader, during);
-  } else if (is_of(reader, "cuda_sync", NULL)) {
+  } else if (category == CATEGORY_WAIT) {
     add_event_wait(reader, during.correlation);
-  } else if (is_of(reader, "kernel", NULL) || is_of(reader, "gpu_memset", "Memset")) {
-    add_work(reader, &during, FALSE);
-  } else if (is_of(reader, "gpu_memcpy", "Memcpy")) {
-    add_work(reader, &during, TRUE);
+  } else if (category != CATEGORY_OTHER) {
+    add_work(reader, &during, category == CATEGORY_COPY);
   }
 }
 
 void
 cs_event_take(CsEventReader *reader)
 {
-  /* "Trace" is the profiler itself. */
-  if (g_str_equal(reader->fields[CS_FIELD_PHASE], "X") && !is_of(reader, "Trace", NULL))
-    add_event(reader);
+  Category category = find_category(reader->fields[CS_FIELD_CATEGORY]);
+
+  if (g_str_equal(reader->fields[CS_FIELD_PHASE], "X") && category != CATEGORY_PROFILER)
+    add_event(reader, category);
   for (CsField field = 0; field < CS_N_FIELDS; field++)
     *reader->fields[field] = '\0';
 }

@@ -41,6 +41,19 @@ typedef struct {
   guint32 wait; /* its thread's next call, if that waits for nothing later */
 } CsNode;
 
+/* One process on one GPU. */
+typedef struct {
+  guint32 process;
+  guint device;
+} CsOwner;
+
+/* A call belongs to its process on any GPU. */
+static inline gboolean
+cs_node_belongs(const CsNode *node, CsOwner owner)
+{
+  return node->process == owner.process && (!node->is_work || node->device == owner.device);
+}
+
 typedef struct {
   GArray *nodes;    /* in the order of their issue */
   GArray *vertices; /* the first is the trace's start, and the last its end */

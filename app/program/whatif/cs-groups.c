@@ -93,6 +93,8 @@ add_to_phase(CsGroup *group, const CsCopy *copy, const CsSteps *steps)
   CsPhase phase = find_phase(steps, copy->step);
   guint count = group->indices->len;
 
+  group->n_turns +=
+      count == 0 || cs_group_copy(group, count - 1)->kernels_before != copy->kernels_before;
   if (phase == CS_PHASE_LOOP && (count == 0 || cs_group_copy(group, count - 1)->step != copy->step))
     group->n_steps++;
   if (phase == CS_PHASE_LOOP && (copy->step > 1 || steps->count < 3))

@@ -23,6 +23,7 @@ typedef struct {
   CsHostMemory memory;
   CsPhase phase;
   guint n_steps; /* that have any of its copies */
+  guint n_turns; /* that its copies take with kernels */
 
   guint64 n_copies;
   double bytes;

@@ -52,6 +52,7 @@ typedef struct {
 typedef struct {
   double period;
   double votes;
+  double votes_so_far; /* with those of all before it, by their periods */
   GArray *occurrences;
   guint kind;
   guint first; /* the occurrences that begin its first and last usual rounds */
@@ -116,7 +117,7 @@ add_wait(Search *search, const CsGraph *graph, const CsTrace *trace, guint32 ind
 }
 
 static void
-gather(Search *search, const CsGraph *graph, const CsTrace *trace, guint32 process)
+gather(Search *search, const CsGraph *graph, const CsTrace *trace, CsOwner owner)
 {
   const CsNode *last_work = NULL;
   Piece piece = {0};
@@ -130,12 +131,12 @@ gather(Search *search, const CsGraph *graph, const CsTrace *trace, guint32 proce
 
       if (range->start - trace->start > node->issued)
         break;
-      if (range->process == process)
+      if (range->process == owner.process)
         add_occurrence(search, (gsize)range->name << KIND_BITS | KIND_RANGE, i);
     }
-    if (node->process == process && is_wait(trace, node))
+    if (cs_node_belongs(node, owner) && is_wait(trace, node))
       add_wait(search, graph, trace, i, last_work);
-    if (node->process != process || !node->is_work)
+    if (!cs_node_belongs(node, owner) || !node->is_work)
       continue;
     last_work = node;
     piece.start = cs_graph_vertex(graph, node->start)->time;
@@ -195,9 +196,7 @@ add_up_votes(const GArray *markers, guint first, double *votes)
   guint end = cs_count_before(markers, &(Marker){all[first].period * (1 + PERIOD_TOLERANCE)},
                               cs_compare_doubles);
 
-  *votes = 0;
-  for (guint i = first; i < MIN(end, first + 1024); i++)
-    *votes += all[i].votes;
+  *votes = all[end - 1].votes_so_far - all[first].votes_so_far + all[first].votes;
   return end;
 }
 
@@ -208,11 +207,21 @@ rate_marker(const Marker *marker)
   return marker->votes * marker->usual_share / (marker->kind == KIND_WAIT ? 2 * WAIT_VOTES : 1);
 }
 
+/* Markers of one loop have nearly the same votes, and noise must not choose among them. */
+static gboolean
+is_steadier(const Marker *one, const Marker *other)
+{
+  return one->usual_share != other->usual_share
+             ? one->usual_share > other->usual_share
+             : g_array_index(one->occurrences, Occurrence, 0).node <
+                   g_array_index(other->occurrences, Occurrence, 0).node;
+}
+
 /* The best of the winning period's markers; or NULL. */
 static const Marker *
 elect(GArray *markers)
 {
-  const Marker *all = (const Marker *)markers->data;
+  Marker *all = (Marker *)markers->data;
   const Marker *chosen = NULL;
   double most = 0;
   double votes = 0;
@@ -220,15 +229,24 @@ elect(GArray *markers)
   guint end = 0;
 
   g_array_sort(markers, cs_compare_doubles);
+  for (guint i = 0; i < markers->len; i++)
+    all[i].votes_so_far = all[i].votes + (i > 0 ? all[i - 1].votes_so_far : 0);
   for (guint i = 0; i < markers->len; i++) {
     add_up_votes(markers, i, &votes);
     most = MAX(most, votes);
   }
   for (votes = 0; most > 0 && votes < NEARLY_MOST * most;)
     end = add_up_votes(markers, --first, &votes);
-  for (guint i = end; i > 0 && all[i - 1].period * (1 + PERIOD_TOLERANCE) > all[first].period; i--)
-    if (!chosen || rate_marker(&all[i - 1]) > rate_marker(chosen))
-      chosen = &all[i - 1];
+  for (double period = most > 0 ? all[first].period : 0;
+       first > 0 && all[first - 1].period * (1 + PERIOD_TOLERANCE) > period;)
+    first--;
+
+  most = 0;
+  for (guint i = first; i < end; i++)
+    most = MAX(most, rate_marker(&all[i]));
+  for (guint i = first; i < end; i++)
+    if (rate_marker(&all[i]) >= NEARLY_MOST * most && (!chosen || is_steadier(&all[i], chosen)))
+      chosen = &all[i];
   return chosen;
 }
 
@@ -295,7 +313,7 @@ clear_marker(gpointer marker)
 }
 
 GArray *
-cs_period_find_rounds(const CsGraph *graph, const CsTrace *trace, guint32 process)
+cs_period_find_rounds(const CsGraph *graph, const CsTrace *trace, CsOwner owner)
 {
   g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
   g_autoptr(GArray) markers = g_array_new(FALSE, FALSE, sizeof(Marker));
@@ -303,7 +321,7 @@ cs_period_find_rounds(const CsGraph *graph, const CsTrace *trace, guint32 proces
   GArray *rounds = g_array_new(FALSE, FALSE, sizeof(guint32));
 
   g_array_set_clear_func(markers, clear_marker);
-  gather(&(Search){pieces, markers, numbers}, graph, trace, process);
+  gather(&(Search){pieces, markers, numbers}, graph, trace, owner);
   for (guint i = markers->len; i-- > 0;) {
     count_votes(&g_array_index(markers, Marker, i), (const Piece *)pieces->data);
     if (!(g_array_index(markers, Marker, i).votes > 0))

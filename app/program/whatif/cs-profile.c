@@ -9,6 +9,9 @@
 /* Some work is from before the profiler began, and some calls copy nothing. */
 #define MOST_MISSING_SHARE 0.1
 
+/* The driver may hold this much of a pageable upload, and return before it is sent. */
+#define MOST_STAGED_BYTES (4 << 20)
+
 /* Threads and GPUs work at the same time, so their sums could pass the whole. */
 static double
 measure_copies(const CsProfile *profile, gboolean on_host)
@@ -96,12 +99,34 @@ count_unmatched(const CsGraph *graph, const CsTrace *trace)
   return count;
 }
 
+/* How long after its call has returned a copy begins, of those that the call has to wait for. */
+static double
+find_lateness(const CsGraph *graph, const CsTrace *trace)
+{
+  double most = 0;
+
+  for (guint i = 0; i < graph->nodes->len; i++) {
+    const CsNode *node = cs_graph_node(graph, i);
+    const CsWork *work = node->is_work ? &g_array_index(trace->works, CsWork, node->event) : NULL;
+    const CsCall *call =
+        work && node->call != CS_NONE
+            ? &g_array_index(trace->calls, CsCall, cs_graph_node(graph, node->call)->event)
+            : NULL;
+
+    if (call && call->kind != CS_CALL_LAUNCH && work->memory == CS_MEMORY_PAGEABLE &&
+        (work->direction == CS_COPY_D2H || work->bytes > MOST_STAGED_BYTES))
+      most = MAX(most, work->start - call->end);
+  }
+  return most;
+}
+
 static void
 note_disorder(CsProfile *profile, const CsTrace *trace)
 {
   g_autoptr(CsTexts) t = cs_texts_new();
   const CsGraph *graph = profile->graph;
   guint n_unmatched = count_unmatched(graph, trace);
+  double lateness = find_lateness(graph, trace);
   double lead = 0;
 
   for (guint i = 0; i < graph->nodes->len; i++)
@@ -118,7 +143,14 @@ note_disorder(CsProfile *profile, const CsTrace *trace)
         g_strdup_printf(_("The clocks of the host and the GPU disagree: work begins %s "
                           "before its call. So do not trust the waits and the savings."),
                         cs_keep(t, cs_format_seconds(lead))));
-  profile->is_doubtful = n_unmatched > 0 || lead > CS_SKEW_SECONDS || trace->n_dropped > 0;
+  if (lateness > CS_SKEW_SECONDS)
+    g_ptr_array_add(
+        profile->notes,
+        g_strdup_printf(_("The clocks of the host and the GPU disagree: a copy begins %s after the "
+                          "call that waits for it. So do not trust the waits and the savings."),
+                        cs_keep(t, cs_format_seconds(lateness))));
+  profile->is_doubtful =
+      n_unmatched > 0 || MAX(lead, lateness) > CS_SKEW_SECONDS || trace->n_dropped > 0;
 }
 
 static void
@@ -143,40 +175,23 @@ add_notes(CsProfile *profile, const CsTrace *trace)
                    "“copyscope-cli record” and “nsys export --type sqlite” give both.")));
 }
 
-static guint32
-find_busiest_process(const CsTrace *trace)
+static CsOwner
+find_busiest(const CsTrace *trace)
 {
   g_autoptr(GHashTable) sums = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-  guint32 busiest = 0;
+  CsOwner busiest = {0};
   double most = -1;
 
   for (guint i = 0; i < trace->works->len; i++) {
     const CsWork *work = &g_array_index(trace->works, CsWork, i);
-    double *sum = g_hash_table_lookup(sums, GUINT_TO_POINTER(work->process));
+    gpointer key = GSIZE_TO_POINTER((gsize)work->process * CS_MAX_DEVICES + work->device);
+    double *sum = g_hash_table_lookup(sums, key);
 
     if (!sum)
-      g_hash_table_insert(sums, GUINT_TO_POINTER(work->process), sum = g_new0(double, 1));
+      g_hash_table_insert(sums, key, sum = g_new0(double, 1));
     *sum += work->end - work->start;
-    busiest = *sum > most ? work->process : busiest;
+    busiest = *sum > most ? (CsOwner){work->process, work->device} : busiest;
     most = MAX(most, *sum);
-  }
-  return busiest;
-}
-
-static const CsPart *
-find_busiest_part(const GPtrArray *parts, guint32 process)
-{
-  const CsPart *busiest = NULL;
-  double most = -1;
-
-  for (guint i = 0; i < parts->len; i++) {
-    const CsPart *part = parts->pdata[i];
-    double seconds = cs_time_ranges_measure(part->kernels, 0, INFINITY);
-
-    if (part->process == process && seconds > most) {
-      busiest = part;
-      most = seconds;
-    }
   }
   return busiest;
 }
@@ -186,8 +201,8 @@ cs_profile_new(CsTrace *trace)
 {
   CsProfile *profile = g_atomic_rc_box_new(CsProfile);
   CsGraph *graph = cs_trace_make_graph(trace);
-  guint32 process = find_busiest_process(trace);
-  CsSteps *steps = cs_steps_new(graph, trace, process);
+  CsOwner busiest = find_busiest(trace);
+  CsSteps *steps = cs_steps_new(graph, trace, busiest);
 
   *profile = (CsProfile){
       g_strdup(trace->name),
@@ -203,8 +218,12 @@ cs_profile_new(CsTrace *trace)
       .exit_code = trace->exit_code,
       .has_calls = trace->calls->len > 0};
   profile->groups = cs_groups_new(profile->parts, trace, steps);
-  profile->breakdown =
-      cs_breakdown_make(graph, trace, steps, find_busiest_part(profile->parts, process));
+  for (guint i = 0; i < profile->parts->len; i++) {
+    const CsPart *part = profile->parts->pdata[i];
+
+    if (part->process == busiest.process && part->device == busiest.device)
+      profile->breakdown = cs_breakdown_make(graph, trace, steps, part);
+  }
   for (guint i = 0; i < profile->groups->len; i++)
     profile->n_copies += g_array_index(profile->groups, CsGroup, i).n_copies;
   profile->gpu_seconds = measure_copies(profile, FALSE);

@@ -13,7 +13,7 @@ typedef struct {
   int rank;
   double seconds; /* of the whole trace */
   CsGraph *graph;
-  CsSteps *steps; /* of the process that kept the GPUs busy for longest */
+  CsSteps *steps; /* of the part that is busy for longest */
   CsBreakdown breakdown;
   GPtrArray *parts;
   GArray *groups; /* of CsGroup */
@@ -39,6 +39,13 @@ static inline gboolean
 cs_group_repeats(const CsGroup *group, const CsProfile *profile)
 {
   return group->phase == CS_PHASE_LOOP && profile->steps->has_loop;
+}
+
+/* Whether its copies could share a buffer. Start-up and the ending may have loops of their own. */
+static inline gboolean
+cs_group_recurs(const CsGroup *group)
+{
+  return group->phase == CS_PHASE_LOOP ? group->n_copies > 1 : group->n_turns > 2;
 }
 
 /* What share a sum of its times is of the loop, or else of the whole run. */

@@ -35,7 +35,7 @@ has_work(const CsGraph *graph, const Bound *step)
 
 /* The profiler may begin another step just as it stops. */
 static void
-add_profiler_steps(GArray *bounds, const CsGraph *graph, CsTrace *trace, guint32 process)
+add_profiler_steps(GArray *bounds, const CsGraph *graph, CsTrace *trace, CsOwner owner)
 {
   CsText name = cs_trace_intern(trace, CS_PROFILER_STEP, -1);
   double end = -INFINITY;
@@ -43,7 +43,7 @@ add_profiler_steps(GArray *bounds, const CsGraph *graph, CsTrace *trace, guint32
   for (guint i = 0; i < trace->ranges->len; i++) {
     const CsRange *range = &g_array_index(trace->ranges, CsRange, i);
 
-    if (range->name == name && range->process == process && range->end > end) {
+    if (range->name == name && range->process == owner.process && range->end > end) {
       add_bound(bounds, graph, range->start - trace->start);
       end = range->end;
     }
@@ -55,9 +55,9 @@ add_profiler_steps(GArray *bounds, const CsGraph *graph, CsTrace *trace, guint32
 }
 
 static void
-add_rounds(GArray *bounds, const CsGraph *graph, const CsTrace *trace, guint32 process)
+add_rounds(GArray *bounds, const CsGraph *graph, const CsTrace *trace, CsOwner owner)
 {
-  g_autoptr(GArray) rounds = cs_period_find_rounds(graph, trace, process);
+  g_autoptr(GArray) rounds = cs_period_find_rounds(graph, trace, owner);
 
   g_array_set_size(bounds, 0);
   for (guint i = 0; i < rounds->len; i++) {
@@ -71,7 +71,7 @@ add_rounds(GArray *bounds, const CsGraph *graph, const CsTrace *trace, guint32 p
 
 /* A bound moves with the host's next call, or else with the trace's end. */
 static void
-tie_bounds(GArray *bounds, const CsGraph *graph, guint32 process)
+tie_bounds(GArray *bounds, const CsGraph *graph, CsOwner owner)
 {
   guint32 work_end = 0;
   guint node = 0;
@@ -81,10 +81,10 @@ tie_bounds(GArray *bounds, const CsGraph *graph, guint32 process)
     Bound *bound = &g_array_index(bounds, Bound, i);
 
     for (; node < bound->node; node++)
-      if (cs_graph_node(graph, node)->is_work && cs_graph_node(graph, node)->process == process)
+      if (cs_graph_node(graph, node)->is_work && cs_node_belongs(cs_graph_node(graph, node), owner))
         work_end = cs_graph_node(graph, node)->end;
     next = MAX(next, node);
-    while (next < graph->nodes->len && cs_graph_node(graph, next)->process != process)
+    while (next < graph->nodes->len && !cs_node_belongs(cs_graph_node(graph, next), owner))
       next++;
     bound->vertex =
         next < graph->nodes->len ? cs_graph_node(graph, next)->start : graph->vertices->len - 1;
@@ -127,17 +127,17 @@ measure(CsSteps *steps, const CsGraph *graph)
 }
 
 CsSteps *
-cs_steps_new(const CsGraph *graph, CsTrace *trace, guint32 process)
+cs_steps_new(const CsGraph *graph, CsTrace *trace, CsOwner owner)
 {
   CsSteps *steps = g_new0(CsSteps, 1);
   GArray *bounds = steps->bounds = g_array_new(FALSE, FALSE, sizeof(Bound));
   guint32 last = graph->vertices->len - 1;
 
   g_array_sort(trace->ranges, cs_compare_doubles);
-  add_profiler_steps(bounds, graph, trace, process);
+  add_profiler_steps(bounds, graph, trace, owner);
   if (bounds->len < 2)
-    add_rounds(bounds, graph, trace, process);
-  tie_bounds(bounds, graph, process);
+    add_rounds(bounds, graph, trace, owner);
+  tie_bounds(bounds, graph, owner);
   steps->has_loop = bounds->len > 1;
   if (!steps->has_loop)
     g_array_append_vals(

@@ -17,8 +17,8 @@ typedef struct {
   GArray *bounds;           /* private */
 } CsSteps;
 
-/* Of one process. Sorts the trace's ranges. */
-CsSteps *cs_steps_new(const CsGraph *graph, CsTrace *trace, guint32 process);
+/* Sorts the trace's ranges. */
+CsSteps *cs_steps_new(const CsGraph *graph, CsTrace *trace, CsOwner owner);
 void cs_steps_free(CsSteps *steps);
 
 /* The step of a node, from 1. Start-up is 0, and the ending one more than their count. */

@@ -49,7 +49,7 @@ class Sources(RecordCase):
     def test_files_of_one_name(self):
         for folder in "xy":
             self.write(f"{folder}/util.py", "def send(copy, n):\n    copy(n)\n")
-        steps = "import x.util, y.util\nx.util.send(copy, int(sys.argv[2]))\n"
+        steps = "import x.util, y.util\nfor _ in range(5): x.util.send(copy, int(sys.argv[2])); "
         self.write("main.py", f"{HEAD}{steps}y.util.send(copy, 80 << 20)\n")
         self.record(PYTHON, "main.py", CUPTI, str(80 << 20))
         self.assertEqual([site for site, _, _ in self.found()], ["x/util.py:2", "y/util.py:2"])
