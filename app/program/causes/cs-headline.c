@@ -125,7 +125,7 @@ cs_headline_write(const CsProfile *profile, const GArray *findings, double predi
   if (best && one >= CS_SHOWN_SHARE)
     say_change(text, best, step, is_rough);
   if (all - one >= NOTABLE_SHARE)
-    cs_say(text, _("All changes together make it about %s."),
+    cs_say(text, _("All changes together make it roughly %s."),
            cs_keep(t, cs_format_seconds(predicted_step_seconds)));
   if (unjudged >= NOTABLE_SHARE)
     cs_say(text, _("Not all copies could be judged."));

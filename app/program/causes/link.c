@@ -1,5 +1,6 @@
 /* Pinned copies that are far slower than they should be. The edit gives them their usual time.
- * Without the machine's own curves that is a bound, since its slot may be slower than its GPU. */
+ * Without the machine's own curves it gives them the link's line rate. That is a bound, since the
+ * slot may be slower than the GPU. */
 #include "cs-cause.h"
 #include "cs-units.h"
 
@@ -8,17 +9,20 @@
 static gboolean
 edit(CsRemedy *remedy, const CsGroup *group, CsEvidence evidence)
 {
+  gboolean is_own = cs_cost_model_is_own(evidence.costs, group->part);
+
   if (!cs_cost_model_blames_link(evidence.costs, group))
     return FALSE;
   for (guint i = 0; i < group->indices->len; i++) {
     const CsCopy *copy = cs_group_copy(group, i);
-    double usual = cs_cost_model_usual_seconds(evidence.costs, group, (double)copy->bytes);
+    double usual = is_own ? cs_cost_model_usual_seconds(evidence.costs, group, (double)copy->bytes)
+                          : (double)copy->bytes / group->part->link_bytes_per_second;
 
     if (usual < copy->end - copy->start)
       cs_edit_change(remedy->edit, cs_graph_node(evidence.profile->graph, copy->work)->end, usual,
                      CS_CHANGE_DELAY);
   }
-  remedy->is_upper_bound |= !cs_cost_model_is_own(evidence.costs, group->part);
+  remedy->is_upper_bound |= !is_own;
   remedy->seconds_after = cs_cost_model_usual_seconds(evidence.costs, group, remedy->bytes_after);
   return TRUE;
 }

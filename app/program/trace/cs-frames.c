@@ -2,6 +2,7 @@
 
 #include "cs-libraries.h"
 #include "cs-redact.h"
+#include "cs-sorted.h"
 
 /* Deeper than any Python's stack, and it bounds the work for a file that nests without end. */
 #define MAX_DEPTH 256
@@ -224,8 +225,8 @@ cs_frames_find_sites(GArray *frames, CsTrace *trace)
   if (frames->len == 0)
     return;
   name_frames(frames, trace);
-  g_array_sort(frames, compare_frames);
-  g_array_sort(trace->calls, compare_calls);
+  cs_sort(frames, compare_frames);
+  cs_sort(trace->calls, compare_calls);
   for (guint i = 0; i < trace->calls->len; i++) {
     CsCall *call = &g_array_index(trace->calls, CsCall, i);
     Frame here = frame_of(call);

@@ -5,6 +5,20 @@
 
 #define CS_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
+/* Stable, and quick for what is in order already, as most events are. */
+static inline void
+cs_sort(GArray *array, GCompareFunc compare)
+{
+  gsize size = g_array_get_element_size(array);
+
+  for (guint i = 1; i < array->len; i++) {
+    if (compare(array->data + size * (i - 1), array->data + size * i) > 0) {
+      g_array_sort(array, compare);
+      return;
+    }
+  }
+}
+
 /* How many elements of a sorted array come before `key`, which is of their type. */
 static inline guint
 cs_count_before(const GArray *array, gconstpointer key, GCompareFunc compare)

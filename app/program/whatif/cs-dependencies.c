@@ -466,7 +466,7 @@ survey(Builder *builder, const GArray *order)
         process->main = thread;
     }
   }
-  g_array_sort(builder->endings, cs_compare_doubles);
+  cs_sort(builder->endings, cs_compare_doubles);
 }
 
 static int
@@ -478,7 +478,7 @@ compare_waits(gconstpointer a, gconstpointer b)
 static void
 share_out_waits(const Builder *builder, GArray *waits)
 {
-  g_array_sort(waits, compare_waits);
+  cs_sort(waits, compare_waits);
   for (guint32 i = waits->len; i-- > 0;) {
     const CsEventWait *wait = &g_array_index(waits, CsEventWait, i);
     guint8 device = wait->waiting_stream == CS_NO_STREAM ? 0 : wait->device;

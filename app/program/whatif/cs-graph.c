@@ -1,8 +1,9 @@
 #include "cs-graph.h"
 
-#include "cs-sorted.h"
-
 #include <math.h>
+
+/* Beside CsChangeFlags. */
+#define IS_CHANGED 0x80
 
 typedef struct {
   guint32 vertex;
@@ -118,37 +119,31 @@ cs_edit_measure(const CsEdit *edit, const CsGraph *graph)
   return seconds;
 }
 
-static int
-compare_changes(gconstpointer a, gconstpointer b)
-{
-  return CS_COMPARE(((const Change *)a)->vertex, ((const Change *)b)->vertex);
-}
-
+/* Until its turn comes, a changed vertex has its delay in place of its time. */
 double
-cs_graph_schedule(const CsGraph *graph, CsEdit *edit, double *times)
+cs_graph_schedule(const CsGraph *graph, const CsEdit *edit, double *times)
 {
   const CsVertex *vertices = cs_graph_vertex(graph, 0);
   const CsEdge *edges = (const CsEdge *)graph->edges->data;
-  const Change *changes = (const Change *)edit->data;
-  guint next = 0;
+  g_autofree guint8 *flags = g_new0(guint8, graph->vertices->len);
 
-  g_array_sort(edit, compare_changes);
+  for (guint i = 0; i < edit->len; i++) {
+    const Change *change = &g_array_index(edit, Change, i);
+    guint32 v = change->vertex;
+
+    times[v] = flags[v] ? MIN(times[v], change->delay) : change->delay;
+    flags[v] |= change->flags | IS_CHANGED;
+  }
   times[0] = 0;
   for (guint v = 1; v < graph->vertices->len; v++) {
-    Change own = {.delay = vertices[v].delay};
-
-    for (guint first = next; next < edit->len && changes[next].vertex == v; next++) {
-      own.delay = next == first ? changes[next].delay : MIN(own.delay, changes[next].delay);
-      own.flags |= changes[next].flags;
-    }
-
     guint edge = vertices[v - 1].edges_end;
-    guint end = own.flags & CS_CHANGE_DETACH ? edge + 1 : vertices[v].edges_end;
-    float most_lag = own.flags & CS_CHANGE_NO_LAGS ? 0 : INFINITY;
+    guint end = flags[v] & CS_CHANGE_DETACH ? edge + 1 : vertices[v].edges_end;
+    float most_lag = flags[v] & CS_CHANGE_NO_LAGS ? 0 : INFINITY;
     double ready = -INFINITY;
+
     for (; edge < end; edge++)
       ready = MAX(ready, times[edges[edge].from] + MIN(edges[edge].lag_seconds, most_lag));
-    times[v] = ready + own.delay;
+    times[v] = ready + (flags[v] ? times[v] : vertices[v].delay);
   }
   return times[graph->vertices->len - 1];
 }

@@ -110,8 +110,8 @@ void cs_edit_join(CsEdit *edit, const CsEdit *other);
 /* All the time that it takes out of calls and work, whether or not anything waits for them. */
 double cs_edit_measure(const CsEdit *edit, const CsGraph *graph);
 
-/* Fills in the time of each vertex of the edited graph, and returns the last. Sorts the edit. */
-double cs_graph_schedule(const CsGraph *graph, CsEdit *edit, double *times);
+/* Fills in the time of each vertex of the edited graph, and returns the last. */
+double cs_graph_schedule(const CsGraph *graph, const CsEdit *edit, double *times);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CsGraph, cs_graph_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CsEdit, g_array_unref)

@@ -53,7 +53,7 @@ add_calls(GArray *order, Index *index, guint n_calls)
     if (call->correlation != 0)
       g_array_append_val(index->entries, entry);
   }
-  g_array_sort(index->entries, cs_compare_wholes);
+  cs_sort(index->entries, cs_compare_wholes);
   for (guint i = 0; i < index->entries->len && index->n_processes < MAX_PROCESSES; i++) {
     guint32 process = g_array_index(index->entries, Entry, i).key >> 32;
 
@@ -152,10 +152,10 @@ cs_trace_find_issue_order(CsTrace *trace)
       g_array_sized_new(FALSE, FALSE, sizeof(CsIssue), trace->calls->len + trace->works->len);
   Index index = {(const CsCall *)trace->calls->data, entries};
 
-  g_array_sort(trace->calls, compare_calls);
-  g_array_sort(trace->works, cs_compare_doubles);
+  cs_sort(trace->calls, compare_calls);
+  cs_sort(trace->works, cs_compare_doubles);
   add_calls(order, &index, trace->calls->len);
   add_works(order, &index, trace);
-  g_array_sort(order, compare_issues);
+  cs_sort(order, compare_issues);
   return order;
 }

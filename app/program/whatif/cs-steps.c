@@ -133,7 +133,7 @@ cs_steps_new(const CsGraph *graph, CsTrace *trace, CsOwner owner)
   GArray *bounds = steps->bounds = g_array_new(FALSE, FALSE, sizeof(Bound));
   guint32 last = graph->vertices->len - 1;
 
-  g_array_sort(trace->ranges, cs_compare_doubles);
+  cs_sort(trace->ranges, cs_compare_doubles);
   add_profiler_steps(bounds, graph, trace, owner);
   if (bounds->len < 2)
     add_rounds(bounds, graph, trace, owner);

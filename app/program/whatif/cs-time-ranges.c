@@ -20,7 +20,7 @@ cs_time_ranges_join(GArray *ranges)
   CsTimeRange *all = (CsTimeRange *)ranges->data;
   guint kept = 0;
 
-  g_array_sort(ranges, cs_compare_doubles);
+  cs_sort(ranges, cs_compare_doubles);
   for (guint i = 0; i < ranges->len; i++) {
     CsTimeRange *last = kept > 0 ? &all[kept - 1] : NULL;
 
