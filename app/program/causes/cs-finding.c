@@ -111,14 +111,47 @@ merge(CsRemedy **remedy, CsRemedy *other)
   free_remedy(other);
 }
 
-/* What saves too little at each of several sites of the loop may save enough at all of them. */
+/* What saves too little at each of several sites of the loop may save enough at all of them. It
+ * takes over `slight`, and leaves out the sites that have a remedy of their own. */
+static void
+try_together(GPtrArray *remedies, const GPtrArray *slight, const CsProfile *profile)
+{
+  g_autoptr(GHashTable) advised = g_hash_table_new(NULL, NULL);
+  CsRemedy *merged[CS_N_CAUSES] = {NULL};
+
+  for (guint i = 0; i < remedies->len; i++) {
+    const GPtrArray *groups = ((const CsRemedy *)remedies->pdata[i])->groups;
+
+    for (guint g = 0; g < groups->len; g++)
+      g_hash_table_add(advised, groups->pdata[g]);
+  }
+  for (guint i = 0; i < slight->len; i++) {
+    CsRemedy *remedy = slight->pdata[i];
+
+    if (first_group(remedy)->phase != CS_PHASE_LOOP ||
+        g_hash_table_contains(advised, first_group(remedy)))
+      free_remedy(remedy);
+    else
+      merge(&merged[remedy->cause], remedy);
+  }
+  for (CsCause cause = 0; cause < CS_N_CAUSES; cause++) {
+    if (!merged[cause])
+      continue;
+    cs_remedy_try(merged[cause], profile);
+    if (is_enough(merged[cause]))
+      g_ptr_array_add(remedies, merged[cause]);
+    else
+      free_remedy(merged[cause]);
+  }
+}
+
 GPtrArray *
 cs_remedies_try(CsEvidence evidence)
 {
   const CsProfile *profile = evidence.profile;
   g_autoptr(GPtrArray) proposed = g_ptr_array_new();
+  g_autoptr(GPtrArray) slight = g_ptr_array_new();
   GPtrArray *remedies = g_ptr_array_new_with_free_func(free_remedy);
-  CsRemedy *slight[CS_N_CAUSES] = {NULL};
 
   for (CsCause cause = 0; cause < CS_N_CAUSES; cause++)
     if (cs_causes[cause]->edit)
@@ -134,26 +167,17 @@ cs_remedies_try(CsEvidence evidence)
   g_ptr_array_sort(proposed, compare_remedies);
   for (guint i = 0; i < proposed->len; i++) {
     CsRemedy *remedy = proposed->pdata[i];
-    gboolean could_save = remedy->share > 0;
-    gboolean is_tried = i < MAX_TRIED_ALONE && remedy->share >= CS_LEAST_SHARE;
 
-    if (is_tried)
-      cs_remedy_try(remedy, profile);
-    if (is_tried && is_enough(remedy))
-      g_ptr_array_add(remedies, remedy);
-    else if (could_save && first_group(remedy)->phase == CS_PHASE_LOOP)
-      merge(&slight[remedy->cause], remedy);
-    else
+    if (!(remedy->share > 0)) {
       free_remedy(remedy);
+    } else if (i < MAX_TRIED_ALONE && remedy->share >= CS_LEAST_SHARE) {
+      cs_remedy_try(remedy, profile);
+      g_ptr_array_add(is_enough(remedy) ? remedies : slight, remedy);
+    } else {
+      g_ptr_array_add(slight, remedy);
+    }
   }
-  for (CsCause cause = 0; cause < CS_N_CAUSES; cause++) {
-    if (slight[cause])
-      cs_remedy_try(slight[cause], profile);
-    if (slight[cause] && is_enough(slight[cause]))
-      g_ptr_array_add(remedies, slight[cause]);
-    else
-      g_clear_pointer(&slight[cause], free_remedy);
-  }
+  try_together(remedies, slight, profile);
   g_ptr_array_sort(remedies, compare_remedies);
   return remedies;
 }

@@ -81,23 +81,22 @@ say_pace(GString *text, const CsProfile *profile, gboolean is_clear)
 }
 
 static void
-say_change(GString *text, const CsFinding *best, double step, gboolean is_rough)
+say_change(GString *text, const CsRemedy *best, double step, gboolean is_rough)
 {
-  g_autofree char *after = cs_format_seconds(step - best->remedy->step_seconds);
+  g_autofree char *after = cs_format_seconds(step - best->step_seconds);
 
-  if (best->remedy->has_no_figure)
+  if (best->has_no_figure)
     cs_say(text, _("A change can shorten that."));
-  else if (best->remedy->n_sites > 1)
+  else if (best->n_sites > 1)
     cs_say(text,
-           best->remedy->is_upper_bound
-               ? _("The same change at several sites makes it %s at best.")
-               : _("The same change at several sites makes it roughly %s."),
+           best->is_upper_bound ? _("The same change at several sites makes it %s at best.")
+                                : _("The same change at several sites makes it roughly %s."),
            after);
   else
     cs_say(text,
-           best->remedy->is_upper_bound ? _("One change makes it %s at best.")
-           : is_rough                   ? _("One change makes it roughly %s.")
-                                        : _("One change makes it about %s."),
+           best->is_upper_bound ? _("One change makes it %s at best.")
+           : is_rough           ? _("One change makes it roughly %s.")
+                                : _("One change makes it about %s."),
            after);
 }
 
@@ -106,9 +105,9 @@ cs_headline_write(const CsProfile *profile, const GArray *findings, double predi
                   gboolean is_rough)
 {
   g_autoptr(CsTexts) t = cs_texts_new();
-  const CsFinding *best = findings->len > 0 ? &g_array_index(findings, CsFinding, 0) : NULL;
+  CsFinding best = findings->len > 0 ? g_array_index(findings, CsFinding, 0) : (CsFinding){0};
   double step = profile->steps->seconds;
-  double one = best && best->group->phase == CS_PHASE_LOOP ? best->share : 0;
+  double one = best.group && best.group->phase == CS_PHASE_LOOP ? best.share : 0;
   double all = 1 - predicted_step_seconds / step;
   double migrations = profile->breakdown.shares[CS_SHARE_MIGRATIONS];
   double unjudged = find_unjudged_share(profile, findings);
@@ -122,8 +121,8 @@ cs_headline_write(const CsProfile *profile, const GArray *findings, double predi
   if (MAX(one, all) < 2 * NOTABLE_SHARE)
     say_pace(text, profile,
              MAX(MAX(one, all), unjudged + migrations) < CS_SHOWN_SHARE && !profile->is_doubtful);
-  if (best && one >= CS_SHOWN_SHARE)
-    say_change(text, best, step, is_rough);
+  if (best.remedy && one >= CS_SHOWN_SHARE)
+    say_change(text, best.remedy, step, is_rough);
   if (all - one >= NOTABLE_SHARE)
     cs_say(text, _("All changes together make it roughly %s."),
            cs_keep(t, cs_format_seconds(predicted_step_seconds)));

@@ -53,8 +53,10 @@ read_number(const char *text)
 
   for (; g_ascii_isdigit(*p); p++)
     whole = 10 * whole + (*p - '0');
-  for (p += *p == '.'; g_ascii_isdigit(*p) && unit < 1e9; p++, unit *= 10)
+  for (p += *p == '.'; g_ascii_isdigit(*p) && unit < 1e9; p++) {
     fraction = 10 * fraction + (*p - '0');
+    unit *= 10;
+  }
   return *p || whole > 0x1p53 ? g_ascii_strtod(text, NULL) : whole + fraction / unit;
 }
 

@@ -90,7 +90,8 @@ make_key(const CsGraph *graph, const CsTrace *trace, const CsNode *node)
 
   if (work->direction != CS_COPY_NONE && node->call != CS_NONE)
     site = g_array_index(trace->calls, CsCall, cs_graph_node(graph, node->call)->event).site;
-  gsize key = ((gsize)site.file * 1000003 + site.name) * CS_MAX_DEVICES + work->device;
+
+  gsize key = (gsize)site.file * 1000003 + site.name;
   return ((key * CS_N_MEMORIES + work->memory) * 2 + (work->bytes >= LARGE_BYTES)) << KIND_BITS |
          work->direction;
 }
@@ -182,10 +183,9 @@ count_votes(Marker *marker, const Piece *pieces)
   /* Its work and its time, both for one round more than it has intervals; and little for few. */
   if (count >= 2 && 2 * count >= marker->last - marker->first &&
       (count >= FEW_ROUNDS - 1 || count == n_intervals))
-    marker->votes = (marker->kind == KIND_RANGE  ? RANGE_VOTES
-                     : marker->kind == KIND_WAIT ? MIN(WAIT_VOTES, marker->period)
-                                                 : 1) *
-                    weight / count * (count + 1) * cs_quartiles(values, count).median * (count - 1);
+    marker->votes = weight / count * (count + 1) * cs_quartiles(values, count).median * (count - 1);
+  if (marker->kind >= KIND_WAIT)
+    marker->votes *= marker->kind == KIND_RANGE ? RANGE_VOTES : MIN(WAIT_VOTES, marker->period);
 }
 
 /* The markers from `first` up to the returned one have the period of `first`. */
@@ -235,11 +235,12 @@ elect(GArray *markers)
     add_up_votes(markers, i, &votes);
     most = MAX(most, votes);
   }
-  for (votes = 0; most > 0 && votes < NEARLY_MOST * most;)
+  if (!(most > 0))
+    return NULL;
+  for (votes = 0; votes < NEARLY_MOST * most;)
     end = add_up_votes(markers, --first, &votes);
-  for (double period = most > 0 ? all[first].period : 0;
-       first > 0 && all[first - 1].period * (1 + PERIOD_TOLERANCE) > period;)
-    first--;
+  first = cs_count_before(markers, &(Marker){all[first].period / (1 + PERIOD_TOLERANCE)},
+                          cs_compare_doubles);
 
   most = 0;
   for (guint i = first; i < end; i++)
@@ -329,8 +330,9 @@ cs_period_find_rounds(const CsGraph *graph, const CsTrace *trace, CsOwner owner)
   }
 
   const Marker *marker = elect(markers);
-  if (marker)
-    add_rounds(rounds, marker, pieces);
+  if (!marker)
+    return rounds;
+  add_rounds(rounds, marker, pieces);
   if (rounds->len > 1 && marker->kind != KIND_RANGE && are_layers(rounds, graph, trace))
     g_array_set_size(rounds, 0);
   return rounds;

@@ -118,7 +118,8 @@ measure(CsSteps *steps, const CsGraph *graph)
   for (guint i = 0; i < steps->count; i++)
     sorted[i] = steps->recorded_seconds[i] = find_length(steps, i, graph, NULL);
   steps->seconds = MAX(cs_quartiles(sorted, steps->count).median, 1e-9);
-  while (steps->recorded_seconds[steps->n_warming] > WARMING_SLOWDOWN * steps->seconds)
+  while (steps->n_warming + 1 < steps->count &&
+         steps->recorded_seconds[steps->n_warming] > WARMING_SLOWDOWN * steps->seconds)
     steps->n_warming++;
   steps->start = find_time(steps, 0, graph, NULL);
   steps->warm_start = find_time(steps, steps->n_warming, graph, NULL);
