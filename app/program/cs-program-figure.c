@@ -214,6 +214,15 @@ add_lane(const Lanes *lanes, const char *label, double busy_seconds)
                       cs_keep(t, cs_format_seconds(busy_seconds)));
 }
 
+/* The host is also blocked by its allocations, which come after the copies here. */
+static const CsCopy *
+copy_at(const CsPart *part, guint index)
+{
+  return index < part->copies->len
+             ? &g_array_index(part->copies, CsCopy, index)
+             : &g_array_index(part->allocations, CsCopy, index - part->copies->len);
+}
+
 /* The marked ones go on top. */
 static void
 add_copies(const Lanes *lanes, const CsDiagnosis *diagnosis, const CsPart *part,
@@ -221,10 +230,11 @@ add_copies(const Lanes *lanes, const CsDiagnosis *diagnosis, const CsPart *part,
 {
   const CsGroup *groups = (const CsGroup *)diagnosis->profile->groups->data;
   double until = lanes->from_seconds + lanes->panel->x.max;
+  guint count = part->copies->len + (on_host ? part->allocations->len : 0);
   double seconds = 0;
 
-  for (guint i = 0; i < part->copies->len; i++) {
-    const CsCopy *copy = &g_array_index(part->copies, CsCopy, i);
+  for (guint i = 0; i < count; i++) {
+    const CsCopy *copy = copy_at(part, i);
     double start = on_host ? copy->called : copy->start;
     double end = on_host ? start + copy->blocked_seconds : copy->end;
 
@@ -233,8 +243,8 @@ add_copies(const Lanes *lanes, const CsDiagnosis *diagnosis, const CsPart *part,
 
   GArray *lane = add_lane(lanes, on_host ? _("Host blocked") : _("Copies"), seconds);
   for (int is_faint = TRUE; is_faint >= 0; is_faint--) {
-    for (guint i = 0; i < part->copies->len; i++) {
-      const CsCopy *copy = &g_array_index(part->copies, CsCopy, i);
+    for (guint i = 0; i < count; i++) {
+      const CsCopy *copy = copy_at(part, i);
 
       if (is_faint == (marked && &groups[copy->group] != marked) &&
           (!on_host || copy->blocked_seconds > 0))

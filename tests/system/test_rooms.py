@@ -54,7 +54,8 @@ class Rooms(unittest.TestCase):
             if path.parts[0] != "gpu" and path.parent != Path("app/experiments/questions")
             if (found := names & set(re.findall(r'"([\w-]+)"', text)))
         }
-        self.assertEqual(knowing, {})
+        # A cause has the name of a series.
+        self.assertEqual(knowing, {"app/program/causes/round-trip.c": {"round-trip"}})
 
     def test_the_chart_and_the_report_know_no_feature(self):
         rooms = {path.stem: path.parts[:2] for path in SOURCES if path.suffix == ".h"}

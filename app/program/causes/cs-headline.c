@@ -10,6 +10,15 @@
 #define NOTABLE_SHARE 0.05
 #define LARGE_SHARE 0.25
 
+static void
+say_variation(GString *text, const CsSteps *steps)
+{
+  g_autofree char *mean = cs_format_seconds(steps->mean_seconds);
+
+  if (fabs(steps->mean_seconds / steps->seconds - 1) > LARGE_SHARE)
+    cs_say(text, _("The steps vary, and their mean is %s."), mean);
+}
+
 /* The headline */
 
 /* Of the loop's time, in copies that nothing vouches for. */
@@ -111,21 +120,26 @@ cs_headline_write(const CsProfile *profile, const GArray *findings, double predi
   double all = 1 - predicted_step_seconds / step;
   double migrations = profile->breakdown.shares[CS_SHARE_MIGRATIONS];
   double unjudged = find_unjudged_share(profile, findings);
+  gboolean is_slight = MAX(one, all) < 2 * NOTABLE_SHARE;
   GString *text = g_string_new(NULL);
 
   cs_say(text, profile->steps->has_loop ? _("A step takes %s.") : _("The run takes %s."),
          cs_keep(t, cs_format_seconds(step)));
-  if (migrations >= CS_SHOWN_SHARE)
-    cs_say(text, _("Migrations of managed memory take %s of it."),
-           cs_keep(t, cs_format_percent(migrations)));
-  if (MAX(one, all) < 2 * NOTABLE_SHARE)
-    say_pace(text, profile,
-             MAX(MAX(one, all), unjudged + migrations) < CS_SHOWN_SHARE && !profile->is_doubtful);
+
   if (best.remedy && one >= CS_SHOWN_SHARE)
     say_change(text, best.remedy, step, is_rough);
   if (all - one >= NOTABLE_SHARE)
     cs_say(text, _("All changes together make it roughly %s."),
            cs_keep(t, cs_format_seconds(predicted_step_seconds)));
+  /* A saving is of the median step, and a share of the mean one. */
+  if (migrations >= CS_SHOWN_SHARE || is_slight)
+    say_variation(text, profile->steps);
+  if (migrations >= CS_SHOWN_SHARE)
+    cs_say(text, _("Migrations of managed memory take %s of it."),
+           cs_keep(t, cs_format_percent(migrations)));
+  if (is_slight)
+    say_pace(text, profile,
+             MAX(MAX(one, all), unjudged + migrations) < CS_SHOWN_SHARE && !profile->is_doubtful);
   if (unjudged >= NOTABLE_SHARE)
     cs_say(text, _("Not all copies could be judged."));
   if (profile->n_copies + profile->n_unjudged == 0)
@@ -217,8 +231,6 @@ cs_headline_write_breakdown(const CsProfile *profile)
   if (profile->seconds - steps->end >= NOTABLE_SHARE * profile->seconds)
     cs_say(text, _("The ending takes %s."),
            cs_keep(t, cs_format_seconds(profile->seconds - steps->end)));
-  if (fabs(steps->mean_seconds / steps->seconds - 1) > LARGE_SHARE)
-    cs_say(text, _("The steps vary, and their mean is %s."),
-           cs_keep(t, cs_format_seconds(steps->mean_seconds)));
+  say_variation(text, steps);
   return g_string_free(text, FALSE);
 }
