@@ -116,7 +116,7 @@ cs_headline_write(const CsProfile *profile, const GArray *findings, double predi
   g_autoptr(CsTexts) t = cs_texts_new();
   CsFinding best = findings->len > 0 ? g_array_index(findings, CsFinding, 0) : (CsFinding){0};
   double step = profile->steps->seconds;
-  double one = best.group && best.group->phase == CS_PHASE_LOOP ? best.share : 0;
+  double one = best.remedy && best.group->phase == CS_PHASE_LOOP ? best.share : 0;
   double all = 1 - predicted_step_seconds / step;
   double migrations = profile->breakdown.shares[CS_SHARE_MIGRATIONS];
   double unjudged = find_unjudged_share(profile, findings);
