@@ -13,13 +13,13 @@ plain_tests = {
   'runs': ['csv', 'param', 'run-file'],
   'experiments': ['comparison', 'experiments', 'figure', 'fit', 'relations', 'remedies', 'session'],
   'import': ['typed'],
-  'program': ['traces'],
+  'program': ['graph', 'traces'],
 }
 plain_scripts = {
   'report': ['exports', 'figures'],
   'machine': ['fleet'],
   'runs': ['compare'],
-  'program': ['advice', 'analyze'],
+  'program': ['advice', 'analyze', 'cases', 'programs', 'whatif'],
   'import': ['import', 'pastes'],
   'cli': ['files', 'recorded'],
 }
