@@ -138,7 +138,7 @@ cs_panel_get_axis(const CsPanel *panel, gboolean is_y)
 gboolean
 cs_panel_takes_limits(const CsPanel *panel)
 {
-  return panel->n_bars == 0 || !panel->bars[0].spans;
+  return !panel->is_timeline;
 }
 
 /* Editing */

@@ -42,6 +42,8 @@ cs_figure_free(CsFigure *figure)
     g_array_unref(panel->overlays);
     g_array_unref(panel->keys);
   }
+  if (figure->painted)
+    figure->free_painted(figure->painted);
   g_ptr_array_unref(figure->texts);
   g_free(figure);
 }

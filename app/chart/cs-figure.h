@@ -52,6 +52,9 @@ struct CsFigure {
   /* Optional: it takes the layout's place, with the panels' words and axes. */
   CsFigurePainter painter;
   double painter_min_width;
+  double painter_comfort; /* the height that it likes beyond its least */
+  gpointer painted;       /* for the painter, where `subject` is not enough */
+  GDestroyNotify free_painted;
 };
 
 /* An empty one. */

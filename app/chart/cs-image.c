@@ -136,7 +136,8 @@ find_needs(const CsFigure *figure, PangoContext *context, double width)
   if (figure->painter) {
     double height = cs_figure_measure_painted(figure, context, width);
 
-    return (Needs){width >= figure->painter_min_width, height, ceil(height)};
+    return (Needs){width >= figure->painter_min_width, height,
+                   ceil(height + figure->painter_comfort)};
   }
 
   g_autoptr(CsLayout) layout = cs_layout_new(figure, context, width, 0);

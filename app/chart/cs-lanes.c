@@ -7,6 +7,7 @@ void
 cs_lanes_begin(CsPanel *panel, const char *axis_label, double seconds)
 {
   panel->x = (CsAxis){axis_label, CS_UNIT_SECONDS, FALSE, 0, seconds, TRUE};
+  panel->is_timeline = TRUE;
 }
 
 GArray *

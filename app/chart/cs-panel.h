@@ -140,6 +140,7 @@ typedef struct {
   gboolean has_legend; /* above the plot, where `legend` has no room */
   const char *note;    /* a sentence that goes with the legend; may be NULL */
   gboolean is_wide;
+  gboolean is_timeline; /* whose range is not for the user to set */
   /* It makes this a small plot. Those that follow each other form a grid under the heading of the
    * first. */
   const char *small_title;

@@ -44,7 +44,7 @@ cs_cli_diagnose(const GPtrArray *profiles, CsSource *source, GError **error)
 {
   g_autoptr(CsCostModel) costs = find_costs(profiles->pdata[0], source, error);
   GPtrArray *diagnoses =
-      costs ? g_ptr_array_new_with_free_func((GDestroyNotify)cs_diagnosis_free) : NULL;
+      costs ? g_ptr_array_new_with_free_func((GDestroyNotify)cs_diagnosis_unref) : NULL;
 
   for (guint i = 0; costs && i < profiles->len; i++)
     g_ptr_array_add(diagnoses, cs_diagnosis_new(profiles->pdata[i], costs));

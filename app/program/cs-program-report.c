@@ -14,10 +14,10 @@
 #define MAX_REMEDIES 5
 
 /* Two are before and after a fix, unless they are ranks of one run. Otherwise this is NULL. */
-static const CsDiagnosis *
+static CsDiagnosis *
 find_before(const GPtrArray *diagnoses)
 {
-  const CsDiagnosis *const *all = (const CsDiagnosis *const *)diagnoses->pdata;
+  CsDiagnosis **all = (CsDiagnosis **)diagnoses->pdata;
 
   return diagnoses->len == 2 && MAX(all[0]->profile->rank, 0) == MAX(all[1]->profile->rank, 0)
              ? all[0]
@@ -97,6 +97,7 @@ add_diagnosis(CsDocument *document, const CsDiagnosis *diagnosis)
   const CsProfile *profile = diagnosis->profile;
   g_autoptr(CsTexts) t = cs_texts_new();
   g_autoptr(GPtrArray) shown = g_ptr_array_new();
+  g_autoptr(GString) breakdown = g_string_new(NULL);
   guint count = diagnosis->findings->len;
 
   for (guint i = 0; i < count && shown->len < MAX_ROWS; i++)
@@ -104,7 +105,11 @@ add_diagnosis(CsDocument *document, const CsDiagnosis *diagnosis)
       g_ptr_array_add(shown, (gpointer)cs_diagnosis_at(diagnosis, i));
   cs_document_add(document, CS_BLOCK_HEADING, profile->name);
   cs_document_add(document, CS_BLOCK_LEAD, diagnosis->headline);
-  cs_document_add(document, CS_BLOCK_PARAGRAPH, diagnosis->breakdown);
+  cs_say(breakdown, "%s", diagnosis->breakdown);
+  if (*diagnosis->hints)
+    cs_say(breakdown, "%s", diagnosis->hints);
+  cs_say(breakdown, "%s", diagnosis->extent);
+  cs_document_add(document, CS_BLOCK_PARAGRAPH, breakdown->str);
   if (count > 0)
     cs_document_take_table(document, CS_BLOCK_TABLE, tabulate(diagnosis, shown));
   if (count > shown->len)
@@ -273,11 +278,10 @@ static CsFigure *
 make_figure(gconstpointer subject, const CsView *view)
 {
   const GPtrArray *diagnoses = subject;
-  const CsDiagnosis *before = find_before(diagnoses);
-  CsProgramView shown = {diagnoses->pdata[before ? 1 : 0], before};
+  CsDiagnosis *before = find_before(diagnoses);
+  g_autoptr(CsProgramView) shown = cs_program_view_new(diagnoses->pdata[before ? 1 : 0], before);
 
-  cs_program_view_frame(&shown);
-  return cs_program_figure_new_titled(&shown, view);
+  return cs_program_figure_new(shown, view);
 }
 
 CsReport

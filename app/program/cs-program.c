@@ -5,7 +5,12 @@
 #include <glib/gi18n.h>
 #include <signal.h>
 
-#define LEAST_ZOOM_SECONDS 2e-6
+/* What a view is made from, on another thread. */
+typedef struct {
+  CsProfile *profile;
+  CsProfile *before; /* may be NULL */
+  CsCostModel *costs;
+} Sources;
 
 struct _CsProgram {
   GObject parent_instance;
@@ -16,9 +21,12 @@ struct _CsProgram {
   gboolean wants_costs;
   CsRun *plan; /* while the lab measures it */
 
-  CsDiagnosis *diagnosis;
-  CsDiagnosis *before;
-  CsProgramView shown;
+  CsProfile *profile;
+  CsProfile *before;
+  char *home; /* the folder in which its files are looked for, or NULL */
+  CsProgramView *shown;
+  gboolean is_judging;
+  gboolean is_stale; /* what is being judged has been replaced */
 
   CsProgramState state;
   CsLive *live;
@@ -26,7 +34,7 @@ struct _CsProgram {
   char *folder;
   char *output;
   char *problem;
-  gboolean is_recorded;   /* the diagnosis is of that command */
+  gboolean is_recorded;   /* the profile is of that command */
   gboolean awaits_copies; /* of this run, which then replace it */
 
   GBytes *file; /* of the last recording that gave a trace */
@@ -54,34 +62,83 @@ set_text(char **text, const char *value)
   *text = copy;
 }
 
-static void
-rediagnose(CsProgram *self, CsDiagnosis **diagnosis, CsProfile *profile)
-{
-  g_autoptr(CsDiagnosis) old = *diagnosis;
+/* Judging, which takes seconds for millions of events */
 
-  *diagnosis =
-      profile || old ? cs_diagnosis_new(profile ? profile : old->profile, self->costs) : NULL;
+static void
+free_sources(gpointer data)
+{
+  Sources *sources = data;
+
+  cs_profile_unref(sources->profile);
+  g_clear_pointer(&sources->before, cs_profile_unref);
+  cs_cost_model_unref(sources->costs);
+  g_free(sources);
 }
 
 static void
-emit_diagnosed(CsProgram *self)
+judge_in_thread(GTask *task, gpointer self, gpointer data, GCancellable *cancellable)
 {
-  self->shown.diagnosis = self->diagnosis;
-  self->shown.before = self->before;
-  if (self->diagnosis && self->shown.chosen >= self->diagnosis->findings->len)
-    self->shown.chosen = 0;
+  const Sources *sources = data;
+  g_autoptr(CsDiagnosis) diagnosis = cs_diagnosis_new(sources->profile, sources->costs);
+  g_autoptr(CsDiagnosis) before =
+      sources->before ? cs_diagnosis_new(sources->before, sources->costs) : NULL;
+
+  g_task_return_pointer(task, cs_program_view_new(diagnosis, before),
+                        (GDestroyNotify)cs_program_view_unref);
+}
+
+static void judge(CsProgram *self);
+
+static void
+on_judged(GObject *object, GAsyncResult *result, gpointer data)
+{
+  CsProgram *self = CS_PROGRAM(object);
+  g_autoptr(CsProgramView) old = self->shown;
+
+  self->shown = g_task_propagate_pointer(G_TASK(result), NULL);
+  if (old)
+    cs_program_view_follow(self->shown, old);
+  self->is_judging = FALSE;
+  if (self->is_stale)
+    judge(self);
   g_signal_emit(self, diagnosed_signal, 0);
   emit_changed(self);
 }
 
+/* A run that is still going is shorter than any other, so it is not compared. */
 static void
-replace(CsProgram *self, CsProfile *profile, gboolean compares)
+judge(CsProgram *self)
 {
-  g_clear_pointer(&self->before, cs_diagnosis_free);
-  self->before = compares ? g_steal_pointer(&self->diagnosis) : NULL;
-  self->shown = (CsProgramView){0};
+  self->is_stale = self->is_judging;
+  if (!self->profile || self->is_judging)
+    return;
+
+  g_autoptr(GTask) task = g_task_new(self, NULL, on_judged, NULL);
+  Sources sources = {cs_profile_ref(self->profile),
+                     self->before && !self->live ? cs_profile_ref(self->before) : NULL,
+                     cs_cost_model_ref(self->costs)};
+
+  self->is_judging = TRUE;
+  g_task_set_task_data(task, g_memdup2(&sources, sizeof sources), free_sources);
+  g_task_run_in_thread(task, judge_in_thread);
+}
+
+static void
+set_profile(CsProgram *self, CsProfile *profile)
+{
+  g_autoptr(CsProfile) old = self->profile;
+
+  self->profile = cs_profile_ref(profile);
+}
+
+static void
+replace(CsProgram *self, CsProfile *profile, const char *home, gboolean compares)
+{
+  g_clear_pointer(&self->before, cs_profile_unref);
+  self->before = compares ? g_steal_pointer(&self->profile) : NULL;
   self->is_file_shown = FALSE;
-  rediagnose(self, &self->diagnosis, profile);
+  set_text(&self->home, home);
+  set_profile(self, profile);
 }
 
 /* Recording */
@@ -93,9 +150,9 @@ on_report(const CsLiveReport *report, gpointer data)
 
   set_text(&self->output, report->output);
   if (report->profile && self->awaits_copies)
-    replace(self, report->profile, self->is_recorded);
+    replace(self, report->profile, self->folder, self->is_recorded);
   else if (report->profile)
-    rediagnose(self, &self->diagnosis, report->profile);
+    set_profile(self, report->profile);
   self->awaits_copies &= !report->profile;
   self->is_recorded |= !self->awaits_copies;
 
@@ -118,9 +175,9 @@ on_report(const CsLiveReport *report, gpointer data)
     self->wants_costs |= !self->awaits_copies;
     cs_lab_set_yielding(self->lab, FALSE);
   }
-  (report->profile || report->has_ended ? emit_diagnosed : emit_changed)(self);
-  if (report->has_ended && report->profile)
-    cs_program_choose(self, self->shown.chosen);
+  if (report->profile)
+    judge(self);
+  emit_changed(self);
 }
 
 static void
@@ -150,9 +207,8 @@ take_costs(CsProgram *self, CsRun *run)
   cs_cost_model_unref(self->costs);
   self->costs = cs_cost_model_new(self->experiments, &measured);
   self->wants_costs = FALSE;
-  rediagnose(self, &self->diagnosis, NULL);
-  rediagnose(self, &self->before, NULL);
-  emit_diagnosed(self);
+  judge(self);
+  emit_changed(self);
   if (self->state == CS_PROGRAM_PREPARING)
     start_command(self);
 }
@@ -172,8 +228,7 @@ seek_costs(CsProgram *self)
     return;
   }
   g_clear_pointer(&self->plan, cs_run_free);
-  self->plan =
-      cs_cost_model_plan(self->experiments, self->diagnosis ? self->diagnosis->profile : NULL);
+  self->plan = cs_cost_model_plan(self->experiments, self->profile);
   cs_lab_start_plan(self->lab, self->plan);
 }
 
@@ -191,7 +246,7 @@ on_batch_done(CsProgram *self)
 static void
 want_costs(CsProgram *self)
 {
-  self->wants_costs = self->diagnosis || self->state == CS_PROGRAM_PREPARING;
+  self->wants_costs = self->profile || self->state == CS_PROGRAM_PREPARING;
   g_clear_pointer(&self->plan, cs_run_free);
   seek_costs(self);
 }
@@ -204,8 +259,10 @@ cs_program_finalize(GObject *object)
   CsProgram *self = CS_PROGRAM(object);
 
   g_clear_pointer(&self->live, cs_live_free);
-  g_clear_pointer(&self->diagnosis, cs_diagnosis_free);
-  g_clear_pointer(&self->before, cs_diagnosis_free);
+  g_clear_pointer(&self->shown, cs_program_view_unref);
+  g_clear_pointer(&self->profile, cs_profile_unref);
+  g_clear_pointer(&self->before, cs_profile_unref);
+  g_free(self->home);
   g_clear_pointer(&self->plan, cs_run_free);
   cs_cost_model_unref(self->costs);
   g_object_unref(self->lab);
@@ -247,51 +304,55 @@ cs_program_new(CsLab *lab, const CsExperiment *const *experiments)
 }
 
 void
-cs_program_show(CsProgram *self, CsProfile *profile, gboolean compares)
+cs_program_show(CsProgram *self, CsProfile *profile, const char *home, gboolean compares)
 {
   g_return_if_fail(self->state == CS_PROGRAM_RESTING);
 
   self->is_recorded = FALSE;
   set_text(&self->output, NULL);
   set_text(&self->problem, NULL);
-  replace(self, profile, compares);
-  emit_diagnosed(self);
-  cs_program_choose(self, 0);
+  replace(self, profile, home, compares);
   want_costs(self);
+  if (self->wants_costs)
+    judge(self);
+  emit_changed(self);
 }
 
 void
 cs_program_forget_before(CsProgram *self)
 {
-  g_clear_pointer(&self->before, cs_diagnosis_free);
-  self->shown.from_seconds = self->shown.until_seconds = 0;
-  emit_diagnosed(self);
+  g_clear_pointer(&self->before, cs_profile_unref);
+  judge(self);
 }
 
-const CsProgramView *
+CsProgramView *
 cs_program_get_view(CsProgram *self)
 {
-  return self->diagnosis ? &self->shown : NULL;
+  return self->shown;
 }
 
 void
-cs_program_choose(CsProgram *self, guint finding)
+cs_program_touch(CsProgram *self)
 {
-  self->shown.chosen = finding;
-  if (self->state == CS_PROGRAM_RESTING)
-    cs_program_view_frame(&self->shown);
+  self->shown->is_touched = TRUE;
   emit_changed(self);
 }
 
-void
-cs_program_zoom(CsProgram *self, double from_seconds, double until_seconds)
+char *
+cs_program_find_file(CsProgram *self, const char *file)
 {
-  double whole = cs_program_view_seconds(&self->shown);
-  double length = MAX(until_seconds - from_seconds, LEAST_ZOOM_SECONDS);
+  gboolean is_in_home = g_str_has_prefix(file, "~/");
+  g_autofree char *path = is_in_home   ? g_build_filename(g_get_home_dir(), file + 2, NULL)
+                          : self->home ? g_canonicalize_filename(file, self->home)
+                                       : NULL;
 
-  self->shown.from_seconds = length < whole ? CLAMP(from_seconds, 0, whole - length) : 0;
-  self->shown.until_seconds = length < whole ? self->shown.from_seconds + length : 0;
-  emit_changed(self);
+  return path && g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&path) : NULL;
+}
+
+gboolean
+cs_program_is_judging(CsProgram *self)
+{
+  return self->is_judging;
 }
 
 gboolean

@@ -21,18 +21,22 @@ typedef enum {
 
 CsProgram *cs_program_new(CsLab *lab, const CsExperiment *const *experiments);
 
-/* With `compares`, the trace that was shown becomes the one before. Not while recording. */
-void cs_program_show(CsProgram *self, CsProfile *profile, gboolean compares);
+/* With `compares`, the trace that was shown becomes the one before. Its source files are looked for
+ * from `home`, which may be NULL. Not while recording. */
+void cs_program_show(CsProgram *self, CsProfile *profile, const char *home, gboolean compares);
 void cs_program_forget_before(CsProgram *self);
 
-/* NULL while there is no trace. It is valid until the next signal. */
-const CsProgramView *cs_program_get_view(CsProgram *self);
+/* NULL until a trace has been judged. It is valid until the next signal. */
+CsProgramView *cs_program_get_view(CsProgram *self);
 
-/* It also frames the timeline for that finding. */
-void cs_program_choose(CsProgram *self, guint finding);
+/* For whoever has changed that view. */
+void cs_program_touch(CsProgram *self);
 
-/* It keeps within the trace. */
-void cs_program_zoom(CsProgram *self, double from_seconds, double until_seconds);
+/* The path of a site's file, if that is on this machine; or NULL. */
+char *cs_program_find_file(CsProgram *self, const char *file);
+
+/* Whether a new view is on its way. */
+gboolean cs_program_is_judging(CsProgram *self);
 
 /* Whether a better cost model is on its way. */
 gboolean cs_program_awaits_costs(CsProgram *self);

@@ -153,8 +153,8 @@ typedef struct {
   guint shown_panels[CS_MAX_PANELS];
   CsOrder orders[2]; /* optional */
 
-  CsCause demonstrates; /* in a user's program */
-  guint fitted;         /* the series that the overhead model describes */
+  guint demonstrates; /* the bits of the CsCause that it comes nearest to */
+  guint fitted;       /* the series that the overhead model describes */
   /* A series that a brief figure also draws faintly, at other values of a parameter that is not 0.
    */
   guint family_series;

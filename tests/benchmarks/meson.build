@@ -23,6 +23,10 @@ if can_drive_window
   program = executable('bench-window', dependencies: [bench_window_dep, gpu_backend_dep])
   benchmark('window', on_xvfb, args: program, timeout: 600)
 
+  program = executable('bench-timeline', 'bench-timeline.c', 'probe.c',
+                       dependencies: [driver_dep, gpu_backend_dep])
+  benchmark('timeline', on_xvfb, args: program, timeout: 600)
+
   # Its CPU does the GPU's work, so it only shows that the benchmark runs.
   if has_cuda
     executable('fake-bench-window', dependencies: [bench_window_dep, fake_backend_dep])

@@ -27,10 +27,9 @@ check_picture(const CsFigure *figure)
 }
 
 static void
-check_diagnosis(const CsDiagnosis *diagnosis, gboolean draws)
+check_diagnosis(CsDiagnosis *diagnosis, gboolean draws)
 {
   g_autoptr(GPtrArray) both = g_ptr_array_new();
-  CsProgramView shown = {diagnosis};
   guint64 n_copies = 0;
 
   for (guint i = 0; i < diagnosis->findings->len; i++) {
@@ -43,8 +42,8 @@ check_diagnosis(const CsDiagnosis *diagnosis, gboolean draws)
     n_copies += finding->group->n_copies;
   }
   g_assert_cmpuint(n_copies, ==, diagnosis->profile->n_copies);
-  g_ptr_array_add(both, (gpointer)diagnosis);
-  g_ptr_array_add(both, (gpointer)diagnosis);
+  g_ptr_array_add(both, diagnosis);
+  g_ptr_array_add(both, diagnosis);
 
   CsReport report = cs_program_report(both);
   g_autofree char *text = cs_report_to_text(&report, CS_FORMAT_MARKDOWN);
@@ -52,8 +51,8 @@ check_diagnosis(const CsDiagnosis *diagnosis, gboolean draws)
   g_assert_true(g_utf8_validate(text, -1, NULL));
   g_assert_true(g_utf8_validate(json, -1, NULL));
 
-  cs_program_view_frame(&shown);
-  g_autoptr(CsFigure) figure = cs_program_figure_new_titled(&shown, &(CsView){0});
+  g_autoptr(CsProgramView) shown = cs_program_view_new(diagnosis, NULL);
+  g_autoptr(CsFigure) figure = cs_program_figure_new(shown, &(CsView){0});
   if (draws)
     check_picture(figure);
 }

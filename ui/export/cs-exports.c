@@ -90,9 +90,9 @@ find_page(Exports *self, Page *page)
   if (cs_action_is_on(self->window, "program")) {
     g_ptr_array_set_size(self->diagnoses, 0);
     if (shown && shown->before)
-      g_ptr_array_add(self->diagnoses, (gpointer)shown->before);
+      g_ptr_array_add(self->diagnoses, shown->before);
     if (shown)
-      g_ptr_array_add(self->diagnoses, (gpointer)shown->diagnosis);
+      g_ptr_array_add(self->diagnoses, shown->diagnosis);
     *page = (Page){cs_program_report(self->diagnoses), "program", cs_program_panel_titles,
                    &self->program_view};
     return shown != NULL;
@@ -127,7 +127,7 @@ figure_page(Exports *self)
   return find_page(self, &page) && page.view ? page : experiment_page(self);
 }
 
-/* A program's figure has the finding and the time that are in sight. */
+/* A program's figure has the ticks and the time that are in sight. */
 static CsFigure *
 make_figure(gconstpointer data, const CsView *view)
 {
@@ -135,7 +135,7 @@ make_figure(gconstpointer data, const CsView *view)
   Page page = figure_page(self);
 
   return page.view == &self->program_view
-             ? cs_program_figure_new_titled(cs_program_get_view(self->program), view)
+             ? cs_program_figure_new(cs_program_get_view(self->program), view)
              : page.report.make_figure(page.report.subject, view);
 }
 

@@ -2,45 +2,48 @@
 
 #include "cs-demonstration.h"
 #include "cs-dialogs.h"
+#include "cs-editor.h"
 #include "cs-experiments.h"
 #include "cs-group-words.h"
-#include "cs-program-figure.h"
 #include "cs-units.h"
 #include "cs-widgets.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
-
-#define BAR_HEIGHT 10
 
 enum {
   WHERE,
-  WHAT,
   WHY,
+  ACTIONS,
   SAVES,
   N_COLUMNS,
 };
 
-/* Shares of the longest. */
+/* The page drops its rows before the view that they show. */
 typedef struct {
-  double waiting;
-  double whole;
-  CsHue hue;
-} Bar;
+  CsProgram *program;
+  const CsDiagnosis *diagnosis;
+  const CsFinding *finding;
+  guint index;
+  GtkWidget *widget;
+  GtkWidget *columns[N_COLUMNS];
+} Row;
 
-/* The columns' widths follow the page's and not their text, so that all rows agree. */
-static GtkWidget *
-make_columns(GtkWidget **columns)
+/* The words share what the buttons and the saving leave, so that all rows agree. */
+static void
+add_columns(Row *row, GtkBox *box, const CsRowSizes *sizes)
 {
-  static const int spans[N_COLUMNS] = {6, 5, 9, 4};
-  GtkWidget *grid = g_object_new(GTK_TYPE_GRID, "column-homogeneous", TRUE, NULL);
+  GtkGrid *words = g_object_new(GTK_TYPE_GRID, "column-homogeneous", TRUE, "hexpand", TRUE, NULL);
 
-  for (int i = 0, left = 0; i < N_COLUMNS; left += spans[i++]) {
-    columns[i] = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 2,
-                              "valign", GTK_ALIGN_CENTER, "margin-end", i < SAVES ? 12 : 0, NULL);
-    gtk_grid_attach(GTK_GRID(grid), columns[i], left, 0, spans[i], 1);
-  }
-  return grid;
+  for (int i = 0; i < N_COLUMNS; i++)
+    row->columns[i] = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "valign",
+                                   GTK_ALIGN_CENTER, "margin-end", i == WHERE ? 12 : 0, NULL);
+  gtk_grid_attach(words, row->columns[WHERE], 0, 0, 2, 1);
+  gtk_grid_attach(words, row->columns[WHY], 2, 0, 3, 1);
+  gtk_box_append(box, GTK_WIDGET(words));
+  gtk_box_append(box, row->columns[ACTIONS]);
+  gtk_box_append(box, row->columns[SAVES]);
+  gtk_size_group_add_widget(sizes->actions, row->columns[ACTIONS]);
+  gtk_size_group_add_widget(sizes->saving, row->columns[SAVES]);
 }
 
 static GtkLabel *
@@ -52,167 +55,212 @@ add_label(GtkWidget *box, const char *name, const char *text, const char *style)
                       "max-width-chars", 4, NULL);
 }
 
-static void
-draw_bar(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
-{
-  const Bar *bar = data;
-  CsTheme theme = cs_desktop_theme();
-  double waiting = round(bar->waiting * width);
-
-  cs_set_source_colour(cr, theme.muted_text, CS_SPLIT_ALPHA);
-  cairo_rectangle(cr, 0, 0, waiting, height);
-  cairo_fill(cr);
-  cs_set_source_colour(cr, theme.hues[bar->hue], 1);
-  cairo_rectangle(cr, waiting, 0, MAX(round(bar->whole * width) - waiting, 2), height);
-  cairo_fill(cr);
-}
-
-static double
-shown_seconds(const CsGroup *group)
-{
-  return MAX(group->blocked_seconds, group->gpu_seconds);
-}
+/* The tick */
 
 static void
-add_time(GtkWidget *column, const CsDiagnosis *diagnosis, const CsGroup *group)
+on_toggled(const Row *row, GtkCheckButton *box)
 {
-  g_autoptr(CsTexts) t = cs_texts_new();
-  const char *time = cs_keep(t, cs_format_seconds(shown_seconds(group)));
-  double longest = 1e-9;
+  cs_program_view_tick(cs_program_get_view(row->program), row->index,
+                       gtk_check_button_get_active(box));
+  cs_program_touch(row->program);
+}
 
-  for (guint i = 0; i < diagnosis->findings->len; i++)
-    longest = MAX(longest, shown_seconds(cs_diagnosis_at(diagnosis, i)->group));
+static GtkWidget *
+make_tick(Row *row)
+{
+  gboolean can_be_ticked = cs_finding_can_be_ticked(row->finding);
+  GtkWidget *box = g_object_new(GTK_TYPE_CHECK_BUTTON, "name", "tick", "active",
+                                cs_program_get_view(row->program)->is_ticked[row->index], "valign",
+                                GTK_ALIGN_CENTER, "sensitive", can_be_ticked, NULL);
 
-  Bar bar = {group->waiting_seconds / longest, shown_seconds(group) / longest,
-             cs_program_hue(group->direction)};
-  gtk_box_append(GTK_BOX(column),
-                 cs_drawing_new(BAR_HEIGHT, draw_bar, g_memdup2(&bar, sizeof bar), g_free));
+  gtk_widget_set_opacity(box, can_be_ticked);
+  gtk_widget_set_tooltip_text(box, can_be_ticked ? _("Predict the step with this change") : NULL);
+  cs_set_accessible_label(box, _("Predict the step with this change"));
+  g_signal_connect_swapped(box, "toggled", G_CALLBACK(on_toggled), row);
+  return box;
+}
+
+/* The site */
+
+static gboolean
+on_site(const Row *row)
+{
+  const CsGroup *group = row->finding->group;
+  g_autofree char *path = cs_program_find_file(row->program, group->file);
+  const char *colon = strrchr(group->site, ':');
+
+  if (path)
+    cs_edit_file(cs_window_of(row->widget), path,
+                 colon ? (guint)g_ascii_strtoull(colon + 1, NULL, 10) : 1);
+  return TRUE;
+}
+
+static void
+add_site(Row *row, const char *site)
+{
+  const CsGroup *group = row->finding->group;
+  g_autofree char *path = *group->file ? cs_program_find_file(row->program, group->file) : NULL;
+  GtkLabel *label = add_label(row->columns[WHERE], "site", site, "heading");
+
+  if (path) {
+    g_autofree char *link = g_markup_printf_escaped("<a href='site' title='%s'>%s</a>",
+                                                    _("Open in your text editor"), site);
+
+    gtk_label_set_markup(label, link);
+    g_signal_connect_swapped(label, "activate-link", G_CALLBACK(on_site), row);
+  }
+  if (*group->file && *group->detail)
+    cs_add_label(row->columns[WHERE], group->detail, "code", "name", "source", "wrap", FALSE,
+                 "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", 4, "tooltip-text",
+                 group->detail, NULL);
+}
+
+/* The cause and its remedy */
+
+static char *
+describe_copies(const CsGroup *group, const CsProfile *profile)
+{
+  g_autofree char *copies = cs_group_describe_copies(group);
+  gboolean repeats = cs_group_repeats(group, profile);
+  g_autofree char *time = cs_format_seconds(
+      MAX(group->blocked_seconds - (repeats ? group->starting_seconds : 0), group->gpu_seconds) /
+      (repeats ? profile->steps->count : 1));
+
   if (group->blocked_seconds < group->gpu_seconds)
-    time = cs_keep(t, g_strdup_printf(_("%s on the GPU"), time));
-  else if (group->waiting_seconds < 0.05 * group->blocked_seconds)
-    time = cs_keep(t, g_strdup_printf(_("%s blocked"), time));
-  else
-    time = cs_keep(t, g_strdup_printf(_("%s blocked, %s of it waiting"), time,
-                                      cs_keep(t, cs_format_percent(group->waiting_seconds /
-                                                                   group->blocked_seconds))));
-  add_label(column, "time", time, "caption");
+    return g_strdup_printf(repeats ? _("%s · %s a step on the GPU") : _("%s · %s on the GPU"),
+                           copies, time);
+  return g_strdup_printf(repeats ? _("%s · blocks the host for %s a step")
+                                 : _("%s · blocks the host for %s"),
+                         copies, time);
 }
 
+/* What to mind goes along as a comment. */
 static void
-add_advice(GtkWidget *column, const CsDiagnosis *diagnosis, const CsFinding *finding)
+on_copy(const Row *row)
 {
+  const CsProfile *profile = row->diagnosis->profile;
+  g_autofree char *code =
+      cs_remedy_code_write(cs_advice_find(profile, row->finding).code, profile->library);
+  g_autofree char *caution = cs_advice_caution(profile, row->finding);
+  g_autofree char *text =
+      caution
+          ? g_strdup_printf("%s\n%s %s\n", code, cs_library_comment_mark(profile->library), caution)
+          : g_strconcat(code, "\n", NULL);
+
+  cs_copy_text(row->widget, text, _("Copied the code"));
+}
+
+/* A part of the code is not safe, so it is shown whole. NULL where there is nothing more to say. */
+static GtkWidget *
+make_details(const Row *row)
+{
+  const CsProfile *profile = row->diagnosis->profile;
   g_autoptr(CsTexts) t = cs_texts_new();
-  CsAdvice advice = cs_advice_find(diagnosis->profile, finding);
-  const char *more = cs_keep(t, cs_advice_qualify(diagnosis->profile, finding, diagnosis->costs));
+  const CsRemedyCode *code = cs_advice_find(profile, row->finding).code;
+  const char *caution = cs_keep(t, cs_advice_caution(profile, row->finding));
+  const char *more = cs_keep(t, cs_advice_qualify(profile, row->finding, row->diagnosis->costs));
 
-  /* Translators: a cause and its remedy. */
-  add_label(column, "cause",
-            advice.remedy
-                ? cs_keep(t, g_strdup_printf(_("%s. %s."), _(advice.cause), _(advice.remedy)))
-                : _(advice.cause),
-            advice.remedy ? "body" : "dim-label");
-  if (more)
-    add_label(column, "more", more, "caption");
-  if (advice.caution && !advice.code && finding->share > 0)
-    add_label(column, "caution", _(advice.caution), "caption");
-}
+  if (!code && !caution && !more)
+    return NULL;
 
-static void
-add_saving(GtkWidget *column, const CsProfile *profile, const CsFinding *finding, guint index)
-{
-  g_autofree char *saved = cs_finding_format_saving(finding, profile);
-
-  gtk_label_set_xalign(add_label(column, "saving", saved, "saving"), 1);
-  if (finding->cause != CS_CAUSE_LINK &&
-      !cs_finding_demonstrate(finding, cs_experiments, &(CsValues){0}))
-    return;
-
-  const char *label = finding->cause == CS_CAUSE_LINK ? _("Check Link") : _("Show Why");
-  GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "name", "demonstrate", "label", label, "halign",
-                                   GTK_ALIGN_END, "tooltip-text",
-                                   finding->cause == CS_CAUSE_LINK
-                                       ? _("Check This Machine")
-                                       : _("Open the experiment on this cause, at this size"),
-                                   NULL);
-  gtk_label_set_ellipsize(GTK_LABEL(gtk_button_get_child(GTK_BUTTON(button))), PANGO_ELLIPSIZE_END);
-  gtk_widget_add_css_class(button, "slim");
-  gtk_actionable_set_action_target(GTK_ACTIONABLE(button), "u", index);
-  gtk_actionable_set_action_name(GTK_ACTIONABLE(button), "program.demonstrate");
-  gtk_box_append(GTK_BOX(column), button);
-}
-
-static void
-on_copy(GtkLabel *code)
-{
-  cs_copy_text(code, gtk_label_get_text(code), _("Copied the code"));
-  gtk_popover_popdown(GTK_POPOVER(gtk_widget_get_ancestor(GTK_WIDGET(code), GTK_TYPE_POPOVER)));
-}
-
-/* A part of the code is not safe, so it is shown whole or not at all. */
-static void
-add_code(GtkWidget *column, const CsProfile *profile, const CsFinding *finding)
-{
-  const CsRemedyCode *code = cs_advice_find(profile, finding).code;
-
-  if (!code)
-    return;
-
-  g_autofree char *text = cs_remedy_code_write(code, profile->library);
-  g_autofree char *caution = cs_advice_caution(profile, finding);
   GtkWidget *box = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing",
-                                10, "width-request", 320, NULL);
-  GtkLabel *label = cs_add_label(box, text, "code", "name", "code", "wrap", FALSE, NULL);
-  GtkWidget *copy = g_object_new(GTK_TYPE_BUTTON, "name", "copy-code", "label", _("_Copy"),
-                                 "use-underline", TRUE, "halign", GTK_ALIGN_END, NULL);
-  GtkWidget *button = g_object_new(GTK_TYPE_MENU_BUTTON, "name", "show-code", "label", _("Code"),
-                                   "halign", GTK_ALIGN_END, "popover",
-                                   g_object_new(GTK_TYPE_POPOVER, "child", box, NULL), NULL);
-
+                                10, "width-request", 420, NULL);
   gtk_widget_add_css_class(box, "remedy-code");
+  if (code)
+    cs_add_label(box, cs_keep(t, cs_remedy_code_write(code, profile->library)), "code", "name",
+                 "code", "wrap", FALSE, NULL);
   if (caution)
     add_label(box, "caution", caution, "body");
-  g_signal_connect_swapped(copy, "clicked", G_CALLBACK(on_copy), label);
-  gtk_box_append(GTK_BOX(box), copy);
-  gtk_widget_add_css_class(gtk_widget_get_first_child(button), "slim");
-  cs_set_accessible_label(button, _("Code"));
-  gtk_box_append(GTK_BOX(column), button);
+  if (more)
+    add_label(box, "more", more, "body");
+  return g_object_new(GTK_TYPE_POPOVER, "child", box, NULL);
+}
+
+static GtkWidget *
+add_button(GtkWidget *box, const char *name, const char *label, const char *tooltip)
+{
+  GtkWidget *button =
+      g_object_new(GTK_TYPE_BUTTON, "name", name, "label", label, "tooltip-text", tooltip, NULL);
+
+  gtk_box_append(GTK_BOX(box), button);
+  return button;
+}
+
+static void
+add_actions(Row *row)
+{
+  const CsFinding *finding = row->finding;
+  GtkWidget *box = g_object_new(GTK_TYPE_BOX, "spacing", 4, NULL);
+  GtkWidget *details = make_details(row);
+  GtkWidget *why = NULL;
+
+  if (cs_advice_find(row->diagnosis->profile, finding).code)
+    g_signal_connect_swapped(add_button(box, "copy-code", _("Copy"), _("Copy the remedy’s code")),
+                             "clicked", G_CALLBACK(on_copy), row);
+  if (finding->cause == CS_CAUSE_LINK)
+    why = add_button(box, "demonstrate", _("Check Link"), _("Check This Machine"));
+  else if (cs_finding_demonstrate(finding, cs_experiments, &(CsValues){0}))
+    why = add_button(box, "demonstrate", _("Show Why"),
+                     _("Open the experiment on this cause, at this size"));
+  if (why) {
+    gtk_actionable_set_action_target(GTK_ACTIONABLE(why), "u", row->index);
+    gtk_actionable_set_action_name(GTK_ACTIONABLE(why), "program.demonstrate");
+  }
+  if (details) {
+    GtkWidget *button = g_object_new(GTK_TYPE_MENU_BUTTON, "name", "details", "popover", details,
+                                     "tooltip-text", _("Details"), NULL);
+
+    cs_set_accessible_label(button, _("Details"));
+    gtk_box_append(GTK_BOX(box), button);
+  }
+  gtk_box_append(GTK_BOX(row->columns[ACTIONS]), box);
+}
+
+static void
+add_saving(const Row *row)
+{
+  const CsFinding *finding = row->finding;
+  gboolean repeats = cs_group_repeats(finding->group, row->diagnosis->profile);
+
+  if (!(finding->seconds > 0))
+    return;
+
+  g_autofree char *time = cs_format_seconds(repeats ? finding->step_seconds : finding->seconds);
+  const char *note = finding->remedy->is_upper_bound
+                         ? (repeats ? _("at most, a step") : _("saved at most"))
+                         : (repeats ? _("saved a step") : _("saved in all"));
+  cs_add_label(row->columns[SAVES], time, "saving", "name", "saving", "wrap", FALSE, "halign",
+               GTK_ALIGN_END, NULL);
+  cs_add_label(row->columns[SAVES], note, "caption", "wrap", FALSE, "halign", GTK_ALIGN_END, NULL);
 }
 
 GtkWidget *
-cs_finding_row_new(const CsDiagnosis *diagnosis, guint index)
+cs_finding_row_new(CsProgram *program, guint index, const CsRowSizes *sizes)
 {
+  const CsDiagnosis *diagnosis = cs_program_get_view(program)->diagnosis;
   const CsFinding *finding = cs_diagnosis_at(diagnosis, index);
-  const CsGroup *group = finding->group;
-  g_autofree char *site = cs_group_describe_site(group, diagnosis->profile);
-  g_autofree char *copies = cs_group_describe_copies(group);
-  g_autofree char *tooltip = g_strjoin("\n", group->file, group->detail, NULL);
-  GtkWidget *columns[N_COLUMNS];
-  GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", make_columns(columns), NULL);
+  g_autofree char *site = cs_group_describe_site(finding->group, diagnosis->profile);
+  g_autofree char *advice = cs_advice_summarise(diagnosis->profile, finding);
+  g_autofree char *copies = describe_copies(finding->group, diagnosis->profile);
+  GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
+  Row *row = g_new(Row, 1);
 
-  add_label(columns[WHERE], "site", site, "heading");
-  if (*group->file && *group->detail)
-    cs_add_label(columns[WHERE], group->detail, "code", "name", "source", "wrap", FALSE,
-                 "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", 4, "tooltip-text", tooltip,
-                 NULL);
-  add_label(columns[WHAT], "copies", copies, "body");
-  add_time(columns[WHAT], diagnosis, group);
-  add_advice(columns[WHY], diagnosis, finding);
-  add_saving(columns[SAVES], diagnosis->profile, finding, index);
-  add_code(columns[SAVES], diagnosis->profile, finding);
-  cs_set_accessible_label(row, site);
-  return row;
+  *row = (Row){program, diagnosis, finding, index,
+               g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, NULL)};
+  g_object_set_data_full(G_OBJECT(row->widget), "row", row, g_free);
+  gtk_box_append(GTK_BOX(box), make_tick(row));
+  add_columns(row, GTK_BOX(box), sizes);
+  add_site(row, site);
+  add_label(row->columns[WHY], "cause", advice, "body");
+  add_label(row->columns[WHY], "copies", copies, "caption");
+  add_actions(row);
+  add_saving(row);
+  cs_set_accessible_label(row->widget, site);
+  return row->widget;
 }
 
-GtkWidget *
-cs_finding_headings_new(void)
+guint
+cs_finding_row_get_index(GtkListBoxRow *row)
 {
-  const char *headings[N_COLUMNS] = {_("Where"), _("What"), _("Cause and remedy"), _("Saves")};
-  GtkWidget *columns[N_COLUMNS];
-  GtkWidget *grid = make_columns(columns);
-
-  for (int i = 0; i < N_COLUMNS; i++)
-    gtk_label_set_xalign(add_label(columns[i], "heading", headings[i], "caption"),
-                         (float)(i == SAVES));
-  gtk_widget_add_css_class(grid, "dim-label");
-  return grid;
+  return ((const Row *)g_object_get_data(G_OBJECT(row), "row"))->index;
 }

@@ -1,12 +1,17 @@
-/* One finding in the list of the Your Program page. */
+/* One finding: a box to tick its remedy, where it is, its cause, and what the remedy saves. */
 #pragma once
 
-#include "cs-diagnosis.h"
+#include "cs-program.h"
 
 #include <gtk/gtk.h>
 
-/* It keeps nothing of the diagnosis. Its button runs "program.demonstrate" with the index. */
-GtkWidget *cs_finding_row_new(const CsDiagnosis *diagnosis, guint index);
+/* What the rows of one list share. */
+typedef struct {
+  GtkSizeGroup *actions;
+  GtkSizeGroup *saving;
+} CsRowSizes;
 
-/* The headings of the rows' columns. */
-GtkWidget *cs_finding_headings_new(void);
+/* A GtkListBoxRow, for the program's present view. It uses the action program.demonstrate. */
+GtkWidget *cs_finding_row_new(CsProgram *program, guint index, const CsRowSizes *sizes);
+
+guint cs_finding_row_get_index(GtkListBoxRow *row);

@@ -5,24 +5,25 @@
 #include "cs-dialogs.h"
 #include "cs-experiments.h"
 #include "cs-files.h"
-#include "cs-finding-row.h"
-#include "cs-gain.h"
+#include "cs-finding-list.h"
 #include "cs-import.h"
 #include "cs-program-plot.h"
 #include "cs-record-bar.h"
 #include "cs-signals.h"
+#include "cs-step-bar.h"
+#include "cs-units.h"
 #include "cs-widgets.h"
 
 #include <glib/gi18n.h>
-
-#define MAX_ROWS 30
+#include <math.h>
 
 struct _CsProgramPage {
   GtkBox parent_instance;
 
   CsSession *session;
   CsProgram *program;
-  gboolean is_filling; /* the list is being set, and not by the user */
+  gboolean wants_output;
+  gboolean is_setting_step; /* and the user is not */
 
   CsRecordBar *bar;
   GtkLabel *problem;
@@ -32,8 +33,14 @@ struct _CsProgramPage {
   GtkSpinner *spinner;
   GtkLabel *headline;
   GtkLabel *summary;
-  AdwBin *headings;
-  GtkListBox *findings;
+  CsPlot *step_bar;
+  GtkLabel *hints;
+  CsFindingList *findings;
+  GtkExpander *fold;
+  GtkWidget *step_chooser;
+  GtkAdjustment *step;
+  GtkLabel *step_count;
+  GtkButton *whole_run;
   CsProgramPlot *plot;
   GtkExpander *output_pane;
   GtkTextView *output;
@@ -59,47 +66,63 @@ static void
 show_answer(CsProgramPage *self, const CsProgramView *shown)
 {
   const CsDiagnosis *diagnosis = shown->diagnosis;
+  g_autofree char *headline = cs_program_view_write_headline(shown);
   const GPtrArray *notes = diagnosis->profile->notes;
   gboolean is_live = cs_program_get_state(self->program) != CS_PROGRAM_RESTING;
-  /* A run that is still going is shorter than any other. */
-  g_autoptr(CsGain) gain = shown->before && !is_live ? cs_gain_new(shown->before, diagnosis) : NULL;
   g_autoptr(GString) text = g_string_new(NULL);
 
-  if (gain)
-    add_fates(text, gain->findings);
+  if (shown->gain)
+    add_fates(text, shown->gain->findings);
   g_string_append_printf(text, is_live ? _("Recording “%s”…") : _("From “%s”."),
                          diagnosis->profile->name);
-  if (gain)
-    cs_say(text, "%s", diagnosis->headline);
-  else
-    cs_say(text, "%s", diagnosis->breakdown);
+  cs_say(text, "%s", shown->gain ? diagnosis->headline : diagnosis->extent);
   cs_say(text, "%s",
-         cs_program_awaits_costs(self->program) && !is_live ? _("Measuring the curves…")
-                                                            : diagnosis->basis);
+         is_live                                  ? diagnosis->basis
+         : cs_program_awaits_costs(self->program) ? _("Measuring the curves…")
+         : cs_program_is_judging(self->program)   ? _("Judging the trace…")
+                                                  : diagnosis->basis);
   for (guint i = 0; i < notes->len; i++)
     cs_say(text, "%s", (const char *)notes->pdata[i]);
-  if (diagnosis->findings->len > MAX_ROWS)
-    cs_say(text, "%s", _("The list has the largest findings, and the CSV has all."));
-  cs_show_prose(self->headline, gain ? gain->headline : diagnosis->headline);
-  gtk_label_set_text(self->summary, text->str);
+  cs_show_prose(self->headline, headline);
+  cs_show_prose(self->summary, text->str);
+}
+
+static double
+paint_step_bar(cairo_t *cr, PangoContext *context, const CsFigure *figure, double width,
+               double height, const CsTheme *theme)
+{
+  CsSheet sheet = {{cr, theme, 1}, context, 0, width};
+
+  cs_step_bar_paint(&sheet, figure->subject);
+  return sheet.y;
 }
 
 static void
-show_findings(CsProgramPage *self)
+show_breakdown(CsProgramPage *self)
 {
-  const CsProgramView *shown = cs_program_get_view(self->program);
-  guint count = shown ? MIN(shown->diagnosis->findings->len, MAX_ROWS) : 0;
+  const CsDiagnosis *diagnosis = cs_program_get_view(self->program)->diagnosis;
+  CsFigure *figure = cs_figure_new(diagnosis->profile);
 
-  self->is_filling = TRUE;
-  for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(self->findings, 0));)
-    gtk_list_box_remove(self->findings, GTK_WIDGET(row));
-  for (guint i = 0; i < count; i++)
-    gtk_list_box_append(self->findings, cs_finding_row_new(shown->diagnosis, i));
-  if (count > 0)
-    gtk_list_box_select_row(self->findings,
-                            gtk_list_box_get_row_at_index(self->findings, (int)shown->chosen));
-  gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(self->headings)), count > 0);
-  self->is_filling = FALSE;
+  figure->painter = paint_step_bar;
+  cs_plot_set_figure(self->step_bar, figure);
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->step_bar), diagnosis->breakdown);
+  cs_set_accessible_label(self->step_bar, diagnosis->breakdown);
+  cs_show_notice(self->hints, self->hints, *diagnosis->hints ? g_strdup(diagnosis->hints) : NULL);
+}
+
+static void
+show_step(CsProgramPage *self, const CsProgramView *shown)
+{
+  const CsSteps *steps = shown->diagnosis->profile->steps;
+  g_autofree char *count = g_strdup_printf(_("of %u"), steps->count);
+
+  self->is_setting_step = TRUE;
+  gtk_adjustment_configure(self->step, shown->step + 1, 1, steps->count, 1, 10, 0);
+  self->is_setting_step = FALSE;
+  gtk_label_set_text(self->step_count, count);
+  gtk_button_set_label(self->whole_run,
+                       cs_program_view_is_within_step(shown) ? _("_Whole Run") : _("One _Step"));
+  gtk_widget_set_visible(self->step_chooser, steps->has_loop);
 }
 
 static void
@@ -121,16 +144,25 @@ update(CsProgramPage *self)
 {
   const CsProgramView *shown = cs_program_get_view(self->program);
   CsProgramState state = cs_program_get_state(self->program);
-  gboolean is_waiting = state != CS_PROGRAM_RESTING && cs_program_awaits_copies(self->program);
+  gboolean is_running = state != CS_PROGRAM_RESTING;
+  gboolean awaits_copies = is_running && cs_program_awaits_copies(self->program);
+  gboolean is_waiting = awaits_copies || (!shown && cs_program_is_judging(self->program));
+  const char *problem = cs_program_get_problem(self->program);
   GtkWidget *widget = GTK_WIDGET(self);
 
-  if (shown)
+  if (shown) {
     show_answer(self, shown);
+    show_step(self, shown);
+  }
+  /* The output makes room for the answer, unless it says what went wrong. */
+  if (self->wants_output != (is_running || problem))
+    gtk_expander_set_expanded(self->output_pane, self->wants_output ^= TRUE);
   show_output(self, cs_program_get_output(self->program));
-  cs_show_notice(self->problem, self->problem, g_strdup(cs_program_get_problem(self->program)));
-  adw_status_page_set_title(self->waiting, state == CS_PROGRAM_PREPARING
-                                               ? _("Measuring the curves…")
-                                               : _("Waiting for the program to use the GPU…"));
+  cs_show_notice(self->problem, self->problem, g_strdup(problem));
+  adw_status_page_set_title(self->waiting,
+                            state == CS_PROGRAM_PREPARING ? _("Measuring the curves…")
+                            : awaits_copies ? _("Waiting for the program to use the GPU…")
+                                            : _("Judging the trace…"));
   cs_show_page_of(self->stack, is_waiting ? (gpointer)self->waiting
                                : shown    ? (gpointer)self->plot
                                           : self->ways);
@@ -139,10 +171,13 @@ update(CsProgramPage *self)
 }
 
 static void
-on_row_selected(CsProgramPage *self, GtkListBoxRow *row)
+on_step_chosen(CsProgramPage *self)
 {
-  if (row && !self->is_filling)
-    cs_program_choose(self->program, (guint)gtk_list_box_row_get_index(row));
+  if (self->is_setting_step)
+    return;
+  cs_program_view_show_step(cs_program_get_view(self->program),
+                            (guint)gtk_adjustment_get_value(self->step) - 1);
+  cs_program_touch(self->program);
 }
 
 /* Actions */
@@ -158,13 +193,26 @@ on_example(GtkWidget *widget, const char *action, GVariant *parameter)
                               &(CsImportOptions){cs_experiments, .trace = &trace}, NULL));
 
   g_autoptr(CsProfile) profile = cs_profile_new(trace);
-  cs_program_show(CS_PROGRAM_PAGE(widget)->program, profile, FALSE);
+  cs_program_show(CS_PROGRAM_PAGE(widget)->program, profile, NULL, FALSE);
 }
 
 static void
 on_forget_before(GtkWidget *widget, const char *action, GVariant *parameter)
 {
   cs_program_forget_before(CS_PROGRAM_PAGE(widget)->program);
+}
+
+static void
+on_whole_run(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  CsProgram *program = CS_PROGRAM_PAGE(widget)->program;
+  CsProgramView *shown = cs_program_get_view(program);
+
+  if (cs_program_view_is_within_step(shown))
+    cs_program_view_zoom(shown, (CsTimeRange){-INFINITY, INFINITY});
+  else
+    cs_program_view_show_step(shown, shown->step);
+  cs_program_touch(program);
 }
 
 static void
@@ -199,10 +247,12 @@ cs_program_page_class_init(CsProgramPageClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
 
   G_OBJECT_CLASS(class)->finalize = cs_program_page_finalize;
+  g_type_ensure(CS_TYPE_FINDING_LIST);
   g_type_ensure(CS_TYPE_PROGRAM_PLOT);
   g_type_ensure(CS_TYPE_RECORD_BAR);
   gtk_widget_class_install_action(widget_class, "program.example", NULL, on_example);
   gtk_widget_class_install_action(widget_class, "program.forget-before", NULL, on_forget_before);
+  gtk_widget_class_install_action(widget_class, "program.whole-run", NULL, on_whole_run);
   gtk_widget_class_install_action(widget_class, "program.demonstrate", "u", on_demonstrate);
   gtk_widget_class_set_template_from_resource(widget_class, CS_RESOURCES "cs-program-page.ui");
   gtk_widget_class_bind_template_child(widget_class, CsProgramPage, bar);
@@ -213,12 +263,18 @@ cs_program_page_class_init(CsProgramPageClass *class)
   gtk_widget_class_bind_template_child(widget_class, CsProgramPage, spinner);
   gtk_widget_class_bind_template_child(widget_class, CsProgramPage, headline);
   gtk_widget_class_bind_template_child(widget_class, CsProgramPage, summary);
-  gtk_widget_class_bind_template_child(widget_class, CsProgramPage, headings);
+  gtk_widget_class_bind_template_child(widget_class, CsProgramPage, step_bar);
+  gtk_widget_class_bind_template_child(widget_class, CsProgramPage, hints);
+  gtk_widget_class_bind_template_child(widget_class, CsProgramPage, fold);
+  gtk_widget_class_bind_template_child(widget_class, CsProgramPage, step_chooser);
+  gtk_widget_class_bind_template_child(widget_class, CsProgramPage, step);
+  gtk_widget_class_bind_template_child(widget_class, CsProgramPage, step_count);
+  gtk_widget_class_bind_template_child(widget_class, CsProgramPage, whole_run);
   gtk_widget_class_bind_template_child(widget_class, CsProgramPage, findings);
   gtk_widget_class_bind_template_child(widget_class, CsProgramPage, plot);
   gtk_widget_class_bind_template_child(widget_class, CsProgramPage, output_pane);
   gtk_widget_class_bind_template_child(widget_class, CsProgramPage, output);
-  gtk_widget_class_bind_template_callback(widget_class, on_row_selected);
+  gtk_widget_class_bind_template_callback(widget_class, on_step_chosen);
 }
 
 static void
@@ -240,7 +296,6 @@ cs_program_page_init(CsProgramPage *self)
           "profile.export_chrome_trace(\"trace.json\")");
   add_way(self, _("From Nsight Systems:"), "nsys profile --export sqlite ./program");
   cs_spin_while_shown(self->spinner);
-  adw_bin_set_child(self->headings, cs_finding_headings_new());
 }
 
 void
@@ -249,8 +304,9 @@ cs_program_page_set_session(CsProgramPage *self, CsSession *session)
   self->session = session;
   self->program = cs_program_new(cs_session_get_lab(session), cs_experiments);
   cs_record_bar_set_program(self->bar, self->program);
+  cs_finding_list_set_program(self->findings, self->program, self->fold);
   cs_program_plot_set_program(self->plot, self->program);
-  cs_connect_while(self, self->program, "diagnosed", G_CALLBACK(show_findings), self);
+  cs_connect_while(self, self->program, "diagnosed", G_CALLBACK(show_breakdown), self);
   cs_connect_while(self, self->program, "changed", G_CALLBACK(update), self);
   update(self);
 }

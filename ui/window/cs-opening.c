@@ -31,6 +31,7 @@ typedef struct {
   gboolean compares;   /* a trace with the one that is shown */
   GPtrArray *contents; /* for each path or text, its references or NULL */
   GPtrArray *profiles; /* of the files that are traces, whose references are then empty */
+  char *home;          /* the folder of the last of those */
   CsFleet *fleet;      /* in place of both, if the files are the checks of several GPUs */
   GString *problems;
 
@@ -55,6 +56,7 @@ free_load(gpointer data)
   g_object_unref(load->cancellable);
   g_string_free(load->problems, TRUE);
   g_strfreev(load->paths);
+  g_free(load->home);
   g_free(load->pasted);
   g_free(load->pasted_name);
   g_free(load);
@@ -155,7 +157,11 @@ load_in_thread(GTask *task, gpointer source, gpointer data, GCancellable *cancel
                                         ? cs_import_text(load->pasted, strlen(load->pasted),
                                                          load->pasted_name, &options, &error)
                                         : cs_runs_load(load->paths[i], &options, &error));
-    if (trace)
+    if (trace && !load->pasted) {
+      g_free(load->home);
+      load->home = g_path_get_dirname(load->paths[i]);
+    }
+    if (trace && !g_cancellable_is_cancelled(load->cancellable))
       g_ptr_array_add(load->profiles, cs_profile_new(trace));
     if (load->pasted)
       g_prefix_error(&error, _("Cannot read the pasted text: "));
@@ -253,7 +259,7 @@ take_profiles(CsOpening *self, Load *load)
     return;
   }
   for (guint i = 0; i < load->profiles->len; i++) {
-    cs_program_show(self->program, load->profiles->pdata[i], i > 0 || load->compares);
+    cs_program_show(self->program, load->profiles->pdata[i], load->home, i > 0 || load->compares);
     cs_action_set(self->window, "program", TRUE);
   }
 }

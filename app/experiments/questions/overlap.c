@@ -182,6 +182,7 @@ const CsExperiment cs_overlap_experiment = {
   .id = "overlap",
   .title = N_("Streams and Chunks"),
   .question = N_("Do streams help, and how many chunks?"),
+  .demonstrates = CS_BIT(CS_CAUSE_SERIAL),
   .terms = N_("“Serial” is the whole job, and “Pipelined” the job in chunks. The timelines show "
               "one run, as CUDA events saw it."),
   .params = {

@@ -134,7 +134,7 @@ const CsExperiment cs_small_copies_experiment = {
     .terms = N_("The pieces lie in pinned host memory, from cudaMallocHost, which a kernel can read and write directly. cudaMemcpyAsync does not wait for each copy."),
   },
   .baseline = BLOCKING,
-  .demonstrates = CS_CAUSE_SMALL,
+  .demonstrates = CS_BIT(CS_CAUSE_SMALL),
   .x_param = N,
   .x_label = N_("Bytes per piece"),
   .x_bytes = sizeof(float),

@@ -199,7 +199,7 @@ const CsExperiment cs_waiting_experiment = {
                 "cudaMallocHost, and the GPU reaches it directly."),
   },
   .baseline = IDLE,
-  .demonstrates = CS_CAUSE_WAITING,
+  .demonstrates = CS_BIT(CS_CAUSE_WAITING),
   .x_param = N,
   .x_label = N_("Bytes per copy"),
   .x_bytes = sizeof(float),

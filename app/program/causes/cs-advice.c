@@ -54,6 +54,16 @@ cs_advice_find(const CsProfile *profile, const CsFinding *finding)
 }
 
 char *
+cs_advice_summarise(const CsProfile *profile, const CsFinding *finding)
+{
+  CsAdvice advice = cs_advice_find(profile, finding);
+
+  /* Translators: a cause and its remedy. */
+  return advice.remedy ? g_strdup_printf(_("%s. %s."), _(advice.cause), _(advice.remedy))
+                       : g_strdup(_(advice.cause));
+}
+
+char *
 cs_advice_write(const CsAdvice *advice)
 {
   if (!advice->remedy)

@@ -5,6 +5,9 @@
 
 CsAdvice cs_advice_find(const CsProfile *profile, const CsFinding *finding);
 
+/* Its cause, and its remedy where it has one. */
+char *cs_advice_summarise(const CsProfile *profile, const CsFinding *finding);
+
 /* For scripts: the remedy with its code, on one line and in English; or empty. */
 char *cs_advice_write(const CsAdvice *advice);
 

@@ -61,7 +61,7 @@ write_basis(const CsCostModel *costs, const CsPart *other)
 CsDiagnosis *
 cs_diagnosis_new(CsProfile *profile, CsCostModel *costs)
 {
-  CsDiagnosis *diagnosis = g_new(CsDiagnosis, 1);
+  CsDiagnosis *diagnosis = g_atomic_rc_box_new(CsDiagnosis);
   CsEvidence evidence = {profile, costs};
   const CsPart *other = find_other_gpu(profile, costs);
 
@@ -73,13 +73,25 @@ cs_diagnosis_new(CsProfile *profile, CsCostModel *costs)
       cs_headline_write(profile, diagnosis->findings, diagnosis->predicted_step_seconds,
                         other || profile->is_doubtful);
   diagnosis->breakdown = cs_headline_write_breakdown(profile);
+  diagnosis->hints = cs_headline_write_hints(profile);
+  diagnosis->extent = cs_headline_write_extent(profile);
   diagnosis->basis = write_basis(costs, other);
   return diagnosis;
 }
 
-void
-cs_diagnosis_free(CsDiagnosis *diagnosis)
+CsDiagnosis *
+cs_diagnosis_ref(CsDiagnosis *diagnosis)
 {
+  return g_atomic_rc_box_acquire(diagnosis);
+}
+
+static void
+clear_diagnosis(gpointer data)
+{
+  CsDiagnosis *diagnosis = data;
+
+  g_free(diagnosis->extent);
+  g_free(diagnosis->hints);
   g_free(diagnosis->basis);
   g_free(diagnosis->breakdown);
   g_free(diagnosis->headline);
@@ -87,5 +99,10 @@ cs_diagnosis_free(CsDiagnosis *diagnosis)
   g_ptr_array_unref(diagnosis->remedies);
   cs_cost_model_unref(diagnosis->costs);
   cs_profile_unref(diagnosis->profile);
-  g_free(diagnosis);
+}
+
+void
+cs_diagnosis_unref(CsDiagnosis *diagnosis)
+{
+  g_atomic_rc_box_release_full(diagnosis, clear_diagnosis);
 }

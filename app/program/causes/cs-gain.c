@@ -151,7 +151,7 @@ static void
 follow_findings(CsGain *gain, const CsDiagnosis *before, const CsDiagnosis *after,
                 gboolean is_same_work, double scale)
 {
-  g_autoptr(CsEdit) edit = cs_edit_new();
+  CsEdit *edit = gain->promise = cs_edit_new();
   CsRemedy fixed = {.edit = edit};
 
   gain->findings =
@@ -275,6 +275,7 @@ cs_gain_free(CsGain *gain)
 {
   g_clear_pointer(&gain->findings, cs_table_free);
   g_clear_pointer(&gain->totals, cs_table_free);
+  g_array_unref(gain->promise);
   g_free(gain->headline);
   g_free(gain);
 }

@@ -11,6 +11,7 @@ typedef struct {
   double promised_seconds;      /* both over the earlier trace's steps */
   double gained_seconds;
   gboolean is_upper_bound; /* of the promise */
+  CsEdit *promise;         /* of the earlier trace's graph */
   char *headline;
   CsTable *totals;   /* of both traces, side by side */
   CsTable *findings; /* the earlier ones with a remedy, and their fate; may have no rows */

@@ -149,8 +149,8 @@ cs_headline_write(const CsProfile *profile, const GArray *findings, double predi
 
 /* Where a step goes */
 
-static void
-say_shares(GString *text, const CsProfile *profile)
+char *
+cs_headline_write_breakdown(const CsProfile *profile)
 {
   /* Translators: as in "Where a step goes: kernels 28%, copies 72%." */
   static const char *const names[CS_N_SHARES] = {N_("migrations"),
@@ -177,9 +177,9 @@ say_shares(GString *text, const CsProfile *profile)
   }
   if (part)
     g_string_append_printf(list, " (%s)", part);
-  cs_say(text,
-         profile->steps->has_loop ? _("Where a step goes: %s.") : _("Where the time goes: %s."),
-         list->str);
+  return g_strdup_printf(profile->steps->has_loop ? _("Where a step goes: %s.")
+                                                  : _("Where the time goes: %s."),
+                         list->str);
 }
 
 static void
@@ -189,30 +189,28 @@ say_own_work(GString *text, const CsProfile *profile)
   const CsGroup *groups = (const CsGroup *)profile->groups->data;
 
   if (breakdown->range)
-    cs_say(text, _("Most of that work is in “%s”."), breakdown->range);
+    cs_say(text, _("The host’s own work is mostly in “%s”."), breakdown->range);
   else if (breakdown->after && breakdown->after->group == breakdown->before->group)
-    cs_say(text, _("Most of that work is between the copies of %s."),
+    cs_say(text, _("The host’s own work is mostly between the copies of %s."),
            groups[breakdown->after->group].site);
   else if (breakdown->after)
-    cs_say(text, _("Most of that work is between %s and %s."), groups[breakdown->after->group].site,
-           groups[breakdown->before->group].site);
+    cs_say(text, _("The host’s own work is mostly between %s and %s."),
+           groups[breakdown->after->group].site, groups[breakdown->before->group].site);
   if (breakdown->range && strstr(breakdown->range, "DataLoader"))
     cs_say(text, _("Give the DataLoader more workers, with num_workers."));
   else
-    cs_say(text, _("A CPU profiler, such as py-spy or perf, shows what it is."));
+    cs_say(text, _("A CPU profiler, such as py-spy or perf, shows what the host does."));
   if (profile->tool == CS_TOOL_RECORDER && breakdown->part->allocations->len == 0)
-    cs_say(text, _("It includes any allocations, which this trace does not show."));
+    cs_say(text, _("Allocations count as its work, since this trace does not show them."));
 }
 
 char *
-cs_headline_write_breakdown(const CsProfile *profile)
+cs_headline_write_hints(const CsProfile *profile)
 {
   g_autoptr(CsTexts) t = cs_texts_new();
   const CsBreakdown *breakdown = &profile->breakdown;
-  const CsSteps *steps = profile->steps;
   GString *text = g_string_new(NULL);
 
-  say_shares(text, profile);
   if (profile->has_calls && breakdown->shares[CS_SHARE_HOST] >= LARGE_SHARE)
     say_own_work(text, profile);
   if (breakdown->shares[CS_SHARE_LAUNCHING] >= LARGE_SHARE)
@@ -221,8 +219,19 @@ cs_headline_write_breakdown(const CsProfile *profile)
     cs_say(text,
            _("The host is far ahead, and waits for room in the launch queue for %s of the time."),
            cs_keep(t, cs_format_percent(breakdown->queue_share)));
+  return g_string_free(text, FALSE);
+}
+
+char *
+cs_headline_write_extent(const CsProfile *profile)
+{
+  g_autoptr(CsTexts) t = cs_texts_new();
+  const CsSteps *steps = profile->steps;
+  GString *text = g_string_new(NULL);
+
   if (!steps->has_loop)
-    cs_say(text, _("No loop was found, so the run counts as one step."));
+    cs_say(text, _("No loop was found, so the run counts as one step. To see steps, record three "
+                   "or more, or put an NVTX range around each."));
   else
     cs_say(text, ngettext("The trace has %s step.", "The trace has %s steps.", steps->count),
            cs_keep(t, cs_format_count(steps->count)));

@@ -8,5 +8,11 @@
 char *cs_headline_write(const CsProfile *profile, const GArray *findings,
                         double predicted_step_seconds, gboolean is_rough);
 
-/* Where a step goes, and how long the loop is beside start-up and the ending. */
+/* Where a step goes. */
 char *cs_headline_write_breakdown(const CsProfile *profile);
+
+/* What to do about a GPU that idles; may be empty. */
+char *cs_headline_write_hints(const CsProfile *profile);
+
+/* How long the loop is beside start-up and the ending. */
+char *cs_headline_write_extent(const CsProfile *profile);

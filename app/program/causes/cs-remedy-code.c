@@ -146,7 +146,7 @@ cs_remedy_code_write(const CsRemedyCode *code, CsLibrary library)
   for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
     if (parts[i])
       g_string_append_printf(text, "%s%s %s\n%s", text->len ? "\n" : "",
-                             library == CS_LIBRARY_CUDA ? "//" : "#", _(labels[i]), parts[i]);
+                             cs_library_comment_mark(library), _(labels[i]), parts[i]);
   return g_string_free(text, FALSE);
 }
 

@@ -14,6 +14,12 @@ typedef struct {
 /* NULL where there is none. */
 const CsRemedyCode *cs_remedy_code_find(CsCause cause, CsDirection direction, CsLibrary library);
 
+static inline const char *
+cs_library_comment_mark(CsLibrary library)
+{
+  return library == CS_LIBRARY_CUDA ? "//" : "#";
+}
+
 /* To paste: with a translated comment above each part. */
 char *cs_remedy_code_write(const CsRemedyCode *code, CsLibrary library);
 

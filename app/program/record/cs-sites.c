@@ -1,5 +1,6 @@
 #include "cs-sites.h"
 
+#include "cs-frames.h"
 #include "cs-libraries.h"
 #include "cs-redact.h"
 
@@ -10,9 +11,6 @@
 
 #define MAX_SOURCE_LINE 200
 #define RECORDER "/libcopyscope-recorder"
-
-/* From the C++ library, which has no header for C. NOLINTNEXTLINE */
-char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status);
 
 typedef struct {
   CsText path;
@@ -192,11 +190,9 @@ find_line(Dwfl_Module *module, Dwarf_Addr address, int *line)
 static CsSite
 name_function(CsSites *sites, const char *module, const char *symbol)
 {
-  char *plain = symbol ? __cxa_demangle(symbol, NULL, NULL, &(int){0}) : NULL;
-  g_autofree char *name =
-      cs_name_function(module, plain && g_str_has_prefix(symbol, "_Z") ? plain : symbol);
+  g_autofree char *plain = symbol ? cs_demangle(symbol) : NULL;
+  g_autofree char *name = cs_name_function(module, plain);
 
-  free(plain);
   return (CsSite){cs_trace_intern(sites->trace, name, -1)};
 }
 

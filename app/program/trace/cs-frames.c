@@ -246,3 +246,15 @@ cs_frames_find_sites(GArray *frames, CsTrace *trace)
       call->site = name_site(trace, stack, depth);
   }
 }
+
+/* From the C++ library, which has no header for C. NOLINTNEXTLINE */
+char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status);
+
+char *
+cs_demangle(const char *symbol)
+{
+  char *plain =
+      g_str_has_prefix(symbol, "_Z") ? __cxa_demangle(symbol, NULL, NULL, &(int){0}) : NULL;
+
+  return plain ? plain : g_strdup(symbol);
+}

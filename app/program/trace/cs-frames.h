@@ -14,3 +14,6 @@ void cs_frames_add_range(GArray *frames, CsTrace *trace, const char *name, CsCal
 
 /* Gives the trace its ranges, and a site to each call that has none. Sorts the frames and calls. */
 void cs_frames_find_sites(GArray *frames, CsTrace *trace);
+
+/* The C++ name of a symbol, or else a copy of it. */
+char *cs_demangle(const char *symbol);

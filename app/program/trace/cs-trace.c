@@ -74,6 +74,16 @@ cs_trace_text(const CsTrace *trace, CsText text)
   return trace->texts->pdata[text];
 }
 
+GPtrArray *
+cs_trace_copy_texts(const CsTrace *trace)
+{
+  GPtrArray *texts = g_ptr_array_new_full(trace->texts->len, g_free);
+
+  for (guint i = 0; i < trace->texts->len; i++)
+    g_ptr_array_add(texts, g_strdup(trace->texts->pdata[i]));
+  return texts;
+}
+
 G_GNUC_PRINTF(2, 0)
 static void
 add_note(CsTrace *trace, const char *format, va_list arguments)

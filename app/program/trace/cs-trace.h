@@ -143,6 +143,9 @@ void cs_trace_free(CsTrace *trace);
 CsText cs_trace_intern(CsTrace *trace, const char *text, gssize length);
 const char *cs_trace_text(const CsTrace *trace, CsText text);
 
+/* All of them, by their numbers. */
+GPtrArray *cs_trace_copy_texts(const CsTrace *trace);
+
 /* Said once, however often it is added. */
 void cs_trace_note(CsTrace *trace, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

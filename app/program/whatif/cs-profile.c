@@ -218,6 +218,7 @@ cs_profile_new(CsTrace *trace)
       .exit_code = trace->exit_code,
       .has_calls = trace->calls->len > 0};
   profile->groups = cs_groups_new(profile->parts, trace, steps);
+  profile->tracks = cs_tracks_new(graph, trace, steps, profile->parts);
   for (guint i = 0; i < profile->parts->len; i++) {
     const CsPart *part = profile->parts->pdata[i];
 
@@ -244,6 +245,7 @@ clear_profile(gpointer data)
   CsProfile *profile = data;
 
   g_ptr_array_unref(profile->notes);
+  cs_tracks_free(profile->tracks);
   g_array_unref(profile->groups);
   g_ptr_array_unref(profile->parts);
   g_free(profile->breakdown.range);

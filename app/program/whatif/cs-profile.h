@@ -4,7 +4,7 @@
 #pragma once
 
 #include "cs-breakdown.h"
-#include "cs-groups.h"
+#include "cs-tracks.h"
 
 typedef struct {
   char *name;
@@ -17,6 +17,7 @@ typedef struct {
   CsBreakdown breakdown;
   GPtrArray *parts;
   GArray *groups; /* of CsGroup */
+  CsTracks *tracks;
   GPtrArray *notes;
   CsEnding ending;
   int exit_code;

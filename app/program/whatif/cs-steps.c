@@ -92,9 +92,8 @@ tie_bounds(GArray *bounds, const CsGraph *graph, CsOwner owner)
   }
 }
 
-/* NULL is for the recorded times. */
-static double
-find_time(const CsSteps *steps, guint index, const CsGraph *graph, const double *times)
+double
+cs_steps_find_start(const CsSteps *steps, guint index, const CsGraph *graph, const double *times)
 {
   const Bound *bound = &g_array_index(steps->bounds, Bound, index);
 
@@ -107,7 +106,9 @@ find_time(const CsSteps *steps, guint index, const CsGraph *graph, const double 
 static double
 find_length(const CsSteps *steps, guint index, const CsGraph *graph, const double *times)
 {
-  return MAX(find_time(steps, index + 1, graph, times) - find_time(steps, index, graph, times), 0);
+  return MAX(cs_steps_find_start(steps, index + 1, graph, times) -
+                 cs_steps_find_start(steps, index, graph, times),
+             0);
 }
 
 static void
@@ -121,9 +122,9 @@ measure(CsSteps *steps, const CsGraph *graph)
   while (steps->n_warming + 1 < steps->count &&
          steps->recorded_seconds[steps->n_warming] > WARMING_SLOWDOWN * steps->seconds)
     steps->n_warming++;
-  steps->start = find_time(steps, 0, graph, NULL);
-  steps->warm_start = find_time(steps, steps->n_warming, graph, NULL);
-  steps->end = MAX(find_time(steps, steps->count, graph, NULL), steps->warm_start + 1e-9);
+  steps->start = cs_steps_find_start(steps, 0, graph, NULL);
+  steps->warm_start = cs_steps_find_start(steps, steps->n_warming, graph, NULL);
+  steps->end = MAX(cs_steps_find_start(steps, steps->count, graph, NULL), steps->warm_start + 1e-9);
   steps->mean_seconds = (steps->end - steps->warm_start) / (steps->count - steps->n_warming);
 }
 

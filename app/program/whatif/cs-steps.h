@@ -24,5 +24,9 @@ void cs_steps_free(CsSteps *steps);
 /* The step of a node, from 1. Start-up is 0, and the ending one more than their count. */
 guint cs_steps_find(const CsSteps *steps, guint32 node);
 
+/* When a step begins, counted from 0, or the last one ends. NULL is for the recorded times. */
+double cs_steps_find_start(const CsSteps *steps, guint index, const CsGraph *graph,
+                           const double *times);
+
 /* How much shorter a step is with these times of the vertices. */
 double cs_steps_find_saving(const CsSteps *steps, const CsGraph *graph, const double *times);

@@ -25,16 +25,18 @@ cs_finding_demonstrate(const CsFinding *finding, const CsExperiment *const *expe
   double bytes = group->bytes / count;
   CsRow direction = {.settings = {{"direction", group->direction == CS_COPY_D2H ? "d2h" : "h2d"}}};
 
-  while (*experiments && (*experiments)->demonstrates != finding->cause)
+  while (*experiments && !((*experiments)->demonstrates & CS_BIT(finding->cause)))
     experiments++;
-  if (!*experiments || finding->cause == CS_CAUSE_NONE)
+  if (!*experiments)
     return NULL;
 
   *values = cs_experiment_opening_values(*experiments);
   cs_row_read_values(&direction, *experiments, values);
-  set_number(*experiments, "n", bytes, values);
+  if (bytes > 0)
+    set_number(*experiments, "n", bytes, values);
   set_number(*experiments, "count",
              finding->remedy ? finding->remedy->bytes_after / MAX(bytes, 1) : 1, values);
-  set_number(*experiments, "work", 1e3 * group->waiting_seconds / count, values);
+  if (finding->cause == CS_CAUSE_WAITING)
+    set_number(*experiments, "work", 1e3 * group->waiting_seconds / count, values);
   return *experiments;
 }
