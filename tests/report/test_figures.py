@@ -115,7 +115,7 @@ class Edits(FigureCase):
     def test_labels_stay_text_in_every_kind_of_figure(self):
         for command, series, hidden, gone in [
             (TRANSFER, "h2d-pinned", "d2h-pinned", "D2H pinned"),
-            (ANALYZE, "h2d-pinned", "d2h-pinned", "D2H pinned"),
+            ((*ANALYZE, "--panel=2"), "h2d-pinned", "d2h-pinned", "D2H pinned"),
             (self.fleet(), "h2d", "d2h", "Device to host"),
         ]:
             texts = (f"--title=T{MARKUP}", f"--x-label=X{MARKUP}", f"--label={series}=S{MARKUP}")

@@ -53,9 +53,10 @@ widget_in_row(int index, const char *name)
 }
 
 static void
-open_page(void)
+open_page_with(int n_gpus)
 {
   cs_fake_reset();
+  cs_fake.devices = n_gpus;
   cs_fake.memory_mib = 1;
   open_window();
   wait_for_idle();
@@ -72,10 +73,11 @@ wait_for_answer(void)
   wait_for_frames();
 }
 
+/* Without a GPU, savings come from the built-in results. */
 static void
 open_example(void)
 {
-  open_page();
+  open_page_with(0);
   resize_window(1366, 768);
   click("example");
   wait_for_answer();
@@ -88,7 +90,7 @@ open_traces(const char *first, const char *second)
   g_autoptr(GFile) a = g_file_resolve_relative_path(tests, first);
   g_autoptr(GFile) b = second ? g_file_resolve_relative_path(tests, second) : NULL;
 
-  open_page();
+  open_page_with(0);
   resize_window(1366, 768);
   cs_window_open_files(CS_WINDOW(main_window()), (GFile *[]){a, b}, b ? 2 : 1);
   wait_for_answer();
@@ -110,7 +112,7 @@ test_example(void)
 {
   open_example();
   assert_contains(text_at("program-headline"), "A step takes");
-  assert_contains(text_at("program-summary"), "Savings are rough");
+  assert_contains(text_at("program-summary"), "Savings are predicted from saved curves");
   assert_contains(text_at("findings/source"), "images.to");
   g_assert_cmpuint(count_rows(), ==, 2);
   assert_all_is_in_sight();
@@ -244,6 +246,7 @@ test_copying_the_code(void)
   assert_contains(text_at("findings/caution"), "num_workers");
   g_assert_true(g_str_has_prefix(g_value_get_string(&copied), text_at("findings/code")));
   assert_contains(g_value_get_string(&copied), "\n# For the whole saving");
+  press_keys("Escape");
   close_window();
 }
 
@@ -315,7 +318,7 @@ record(const char *steps)
 static void
 test_recording(void)
 {
-  open_page();
+  open_page_with(1);
   record("loop --token SECRET");
   wait_until(shown() && shown()->diagnosis->profile->n_copies > 0);
 
@@ -364,7 +367,7 @@ test_recording(void)
 static void
 test_only_a_spinner_in_sight_spins(void)
 {
-  open_page();
+  open_page_with(1);
 
   GtkWidget *window = GTK_WIDGET(main_window());
   g_assert_cmpuint(count_spinning(window), ==, 0);

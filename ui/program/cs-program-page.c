@@ -121,7 +121,7 @@ show_step(CsProgramPage *self, const CsProgramView *shown)
   self->is_setting_step = FALSE;
   gtk_label_set_text(self->step_count, count);
   gtk_button_set_label(self->whole_run,
-                       cs_program_view_is_within_step(shown) ? _("_Whole Run") : _("One _Step"));
+                       cs_program_view_is_within_step(shown) ? _("_Whole Run") : _("_One Step"));
   gtk_widget_set_visible(self->step_chooser, steps->has_loop);
 }
 

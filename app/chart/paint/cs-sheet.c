@@ -66,7 +66,10 @@ cs_sheet_add_key(CsSheet *sheet, double *x, guint32 rgb, const char *text)
   cs_brush_fill_rect(
       &sheet->brush,
       (CsRect){*x, round(sheet->y + (size.height - KEY_SIDE) / 2), KEY_SIDE, KEY_SIDE}, rgb, 1);
-  cs_sheet_write(sheet, text, CS_TEXT_MUTED, (CsRect){*x + KEY_SIDE + GAP, sheet->y, INFINITY}, 0,
-                 0);
+  sheet->y +=
+      cs_sheet_write(sheet, text, CS_TEXT_MUTED,
+                     (CsRect){*x + KEY_SIDE + GAP, sheet->y, sheet->width - KEY_SIDE - GAP}, 0, 0)
+          .height -
+      size.height;
   *x += KEY_SIDE + size.width + 5 * GAP;
 }

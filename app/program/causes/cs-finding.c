@@ -62,11 +62,10 @@ propose(GPtrArray *remedies, CsCause cause, CsEvidence evidence)
 /* A step's saving counts only as far as the whole ends sooner: another process may be as slow as
  * before. A median is at most twice the mean. */
 void
-cs_remedy_try(CsRemedy *remedy, const CsProfile *profile)
+cs_remedy_measure(CsRemedy *remedy, const CsProfile *profile, const double *times)
 {
   const CsSteps *steps = profile->steps;
-  g_autofree double *times = g_new(double, profile->graph->vertices->len);
-  double end = cs_graph_schedule(profile->graph, remedy->edit, times);
+  double end = times[profile->graph->vertices->len - 1];
 
   remedy->seconds = CLAMP(profile->seconds - end - remedy->cost_seconds, 0, profile->seconds);
   remedy->step_seconds = MIN(cs_steps_find_saving(steps, profile->graph, times),
@@ -74,6 +73,14 @@ cs_remedy_try(CsRemedy *remedy, const CsProfile *profile)
   remedy->share = !remedy->groups || first_group(remedy)->phase == CS_PHASE_LOOP
                       ? remedy->step_seconds / steps->seconds
                       : remedy->seconds / profile->seconds;
+}
+
+void
+cs_remedy_try(CsRemedy *remedy, const CsProfile *profile)
+{
+  g_autofree double *times = cs_graph_make_schedule(profile->graph, remedy->edit);
+
+  cs_remedy_measure(remedy, profile, times);
 }
 
 static int

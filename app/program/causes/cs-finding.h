@@ -19,5 +19,8 @@ GArray *cs_findings_choose(const GPtrArray *remedies, CsEvidence evidence);
 /* Schedules the remedy's edit, and fills in its saving. */
 void cs_remedy_try(CsRemedy *remedy, const CsProfile *profile);
 
+/* The same where its schedule is at hand. */
+void cs_remedy_measure(CsRemedy *remedy, const CsProfile *profile, const double *times);
+
 /* Whether it saves, or the host or the GPU spends on it, enough to be shown. */
 gboolean cs_finding_matters(const CsFinding *finding, const CsProfile *profile);

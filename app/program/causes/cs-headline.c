@@ -215,6 +215,8 @@ cs_headline_write_hints(const CsProfile *profile)
     say_own_work(text, profile);
   if (breakdown->shares[CS_SHARE_LAUNCHING] >= LARGE_SHARE)
     cs_say(text, _("A CUDA graph, or fewer and larger kernels, would need fewer launches."));
+  if (profile->n_copies + profile->n_unjudged == 0)
+    cs_say(text, _("If the program does copy, record a longer part of it, from its start."));
   if (breakdown->queue_share >= NOTABLE_SHARE)
     cs_say(text,
            _("The host is far ahead, and waits for room in the launch queue for %s of the time."),

@@ -102,7 +102,7 @@ predict(CsProgramView *shown)
   g_autoptr(CsEdit) edit = cs_edit_new();
   CsRemedy *all = &shown->ticked;
 
-  *all = (CsRemedy){.edit = edit};
+  *all = (CsRemedy){0};
   shown->n_ticked = 0;
   for (guint i = 0; i < diagnosis->findings->len; i++) {
     const CsRemedy *remedy = cs_diagnosis_at(diagnosis, i)->remedy;
@@ -112,15 +112,15 @@ predict(CsProgramView *shown)
     cs_edit_join(edit, remedy->edit);
     all->cost_seconds += remedy->cost_seconds;
     all->is_upper_bound |= remedy->is_upper_bound;
-    all->step_seconds = remedy->step_seconds;
     shown->n_ticked++;
   }
-  if (shown->n_ticked > 1)
-    cs_remedy_try(all, diagnosis->profile);
-  all->edit = NULL;
   g_clear_pointer(&shown->timelines[CS_STRIP_PREDICTED], cs_trace_timeline_free);
-  if (shown->n_ticked > 0)
-    shown->timelines[CS_STRIP_PREDICTED] = cs_trace_timeline_new(diagnosis->profile, edit);
+  if (shown->n_ticked == 0)
+    return;
+
+  g_autofree double *times = cs_graph_make_schedule(diagnosis->profile->graph, edit);
+  cs_remedy_measure(all, diagnosis->profile, times);
+  shown->timelines[CS_STRIP_PREDICTED] = cs_trace_timeline_new(diagnosis->profile, times);
   mark(shown, CS_STRIP_PREDICTED);
 }
 
@@ -224,8 +224,11 @@ compare(CsProgramView *shown, CsDiagnosis *before)
   shown->before = cs_diagnosis_ref(before);
   shown->gain = cs_gain_new(before, shown->diagnosis);
   timelines[CS_STRIP_BEFORE] = cs_trace_timeline_new(before->profile, NULL);
-  if (shown->gain->promised_step_seconds > 0)
-    timelines[CS_STRIP_PROMISED] = cs_trace_timeline_new(before->profile, shown->gain->promise);
+  if (shown->gain->promised_step_seconds > 0) {
+    g_autofree double *times = cs_graph_make_schedule(before->profile->graph, shown->gain->promise);
+
+    timelines[CS_STRIP_PROMISED] = cs_trace_timeline_new(before->profile, times);
+  }
   shown->step_before = find_typical_step(timelines[CS_STRIP_BEFORE], timelines[CS_STRIP_PROMISED],
                                          shown->gain->promised_step_seconds);
 }

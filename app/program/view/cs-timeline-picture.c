@@ -10,7 +10,7 @@
 #define GAP 6.0
 #define LANE_GAP 5.0
 #define MARK_HEIGHT 3.0
-#define MOST_LANE_LINES 3.2
+#define MOST_LANE_LINES 4.2
 #define TICK_ROOM 90.0
 #define ARROW_HEAD 6.0
 #define LEAST_LABEL_WIDTH 40.0
@@ -80,6 +80,9 @@ is_in_sight(const CsProgramView *shown, CsStrip strip, guint index)
   CsTimeRange range = cs_program_view_is_within_step(shown) ? cs_program_view_get_step(shown, which)
                                                             : (CsTimeRange){0, INFINITY};
 
+  if (which != strip &&
+      (lane->track.kind == CS_TRACK_RANGES || lane->track.kind == CS_TRACK_MIGRATIONS))
+    return FALSE;
   for (CsEntryKind kind = 0; kind < CS_N_ENTRY_KINDS; kind++)
     if (cs_spans_touch(lane->spans[kind], range))
       return TRUE;
@@ -312,8 +315,7 @@ cs_timeline_paint(CsSheet *sheet, const CsProgramView *shown, const char *axis_l
     for (guint i = 0; timeline && i < timeline->n_lanes; i++) {
       g_autofree char *name = cs_lane_describe(timeline, &timeline->lanes[i]);
 
-      if (!is_in_sight(shown, which, i) ||
-          (cs_strip_is_predicted(which) && timeline->lanes[i].track.kind == CS_TRACK_RANGES))
+      if (!is_in_sight(shown, which, i))
         continue;
       map->places[map->n_places++] = (CsLanePlace){which, &timeline->lanes[i]};
       name_width = MAX(name_width, cs_sheet_measure(sheet, name, CS_TEXT_MUTED).width + 2 * GAP);

@@ -37,7 +37,8 @@ cs_lane_describe(const CsTraceTimeline *timeline, const CsLane *lane)
   }
 
   const char *name =
-      track->kind == CS_TRACK_RANGES ? (track->number == 0 ? _("Ranges") : "")
+      track->kind == CS_TRACK_MIGRATIONS ? _("Migrations")
+      : track->kind == CS_TRACK_RANGES   ? (track->number == 0 ? _("Ranges") : "")
       : track->kind == CS_TRACK_THREAD
           ? (n_threads == 1 ? _("Host")
                             : cs_keep(t, g_strdup_printf(_("Host, thread %u"), n_threads)))
@@ -80,6 +81,15 @@ describe_change(const CsProgramView *shown)
                : g_strdup(_("Predicted with the ticked change"));
 }
 
+static gboolean
+is_overlap_ticked(const CsProgramView *shown)
+{
+  for (guint i = 0; i < shown->diagnosis->findings->len; i++)
+    if (shown->is_ticked[i] && cs_diagnosis_at(shown->diagnosis, i)->cause == CS_CAUSE_SERIAL)
+      return TRUE;
+  return FALSE;
+}
+
 char *
 cs_strip_describe(const CsProgramView *shown, CsStrip strip)
 {
@@ -95,6 +105,8 @@ cs_strip_describe(const CsProgramView *shown, CsStrip strip)
   GString *text = g_string_new(NULL);
 
   g_string_printf(text, is_bound ? _("%s, at best: %s") : _("%s: %s"), titles[strip], sight);
+  if (strip == CS_STRIP_PREDICTED && is_overlap_ticked(shown))
+    g_string_append(text, _(" (the work that overlaps is not drawn)"));
   if (timeline->n_left_out > 0)
     g_string_append_printf(text, _(" (the %u busiest lanes of %u)"), timeline->n_lanes,
                            timeline->n_lanes + timeline->n_left_out);

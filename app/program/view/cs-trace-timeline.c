@@ -16,7 +16,7 @@ find_times(const CsProfile *profile, guint entry, const double *times)
   const CsGraph *graph = profile->graph;
 
   if (entry >= graph->nodes->len)
-    return g_array_index(profile->tracks->range_times, CsTimeRange, entry - graph->nodes->len);
+    return g_array_index(profile->tracks->other_times, CsTimeRange, entry - graph->nodes->len);
 
   const CsNode *node = cs_graph_node(graph, entry);
   return times ? (CsTimeRange){times[node->start], times[node->end]}
@@ -85,21 +85,20 @@ add_up(GArray *spans)
 }
 
 CsTraceTimeline *
-cs_trace_timeline_new(const CsProfile *profile, const CsEdit *edit)
+cs_trace_timeline_new(const CsProfile *profile, const double *times)
 {
   const CsGraph *graph = profile->graph;
   const GArray *entries = profile->tracks->entries;
-  g_autofree double *times = edit ? g_new(double, graph->vertices->len) : NULL;
   CsTraceTimeline *timeline = g_new(CsTraceTimeline, 1);
 
   *timeline =
       (CsTraceTimeline){profile, .step_starts = g_new(double, profile->steps->count + 1),
-                        .seconds = edit ? cs_graph_schedule(graph, edit, times) : profile->seconds};
+                        .seconds = times ? times[graph->vertices->len - 1] : profile->seconds};
   for (guint i = 0; i <= profile->steps->count; i++)
     timeline->step_starts[i] = cs_steps_find_start(profile->steps, i, graph, times);
 
   g_autofree CsLane **lanes = choose_lanes(timeline);
-  for (guint i = 0; i < (edit ? graph->nodes->len : entries->len); i++) {
+  for (guint i = 0; i < (times ? graph->nodes->len : entries->len); i++) {
     const CsEntry *entry = &g_array_index(entries, CsEntry, i);
     CsTimeRange time = find_times(profile, i, times);
     CsBusySpan span = {time.start, time.end, 0, i, (float)(time.end - time.start)};

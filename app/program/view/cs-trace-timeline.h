@@ -31,8 +31,9 @@ typedef struct {
   double seconds;
 } CsTraceTimeline;
 
-/* `edit` is NULL for the recorded times, and only those have ranges. */
-CsTraceTimeline *cs_trace_timeline_new(const CsProfile *profile, const CsEdit *edit);
+/* `times` are a schedule's, or NULL for the recorded ones, and only those have ranges and
+ * migrations. */
+CsTraceTimeline *cs_trace_timeline_new(const CsProfile *profile, const double *times);
 void cs_trace_timeline_free(CsTraceTimeline *timeline);
 
 /* The group may be NULL. */

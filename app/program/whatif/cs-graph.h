@@ -113,5 +113,15 @@ double cs_edit_measure(const CsEdit *edit, const CsGraph *graph);
 /* Fills in the time of each vertex of the edited graph, and returns the last. */
 double cs_graph_schedule(const CsGraph *graph, const CsEdit *edit, double *times);
 
+/* The same in a new array. */
+static inline double *
+cs_graph_make_schedule(const CsGraph *graph, const CsEdit *edit)
+{
+  double *times = g_new(double, graph->vertices->len);
+
+  cs_graph_schedule(graph, edit, times);
+  return times;
+}
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CsGraph, cs_graph_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CsEdit, g_array_unref)

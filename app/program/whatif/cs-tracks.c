@@ -76,6 +76,13 @@ assign_groups(CsTracks *tracks, const GArray *copies)
   }
 }
 
+static void
+add_other(CsTracks *tracks, CsEntry entry, CsTimeRange time)
+{
+  g_array_append_val(tracks->entries, entry);
+  g_array_append_val(tracks->other_times, time);
+}
+
 /* Each goes on the first of its process's tracks that is free. */
 static void
 add_ranges(CsTracks *tracks, GHashTable *indices, const CsTrace *trace, const CsSteps *steps)
@@ -98,11 +105,24 @@ add_ranges(CsTracks *tracks, GHashTable *indices, const CsTrace *trace, const Cs
       if (*end > MAX(time.start, 0))
         continue;
       *end = time.end;
-      g_array_append_val(tracks->range_times, time);
-      g_array_append_vals(tracks->entries,
-                          &(CsEntry){track, CS_NONE, range->name, 0, CS_ENTRY_RANGE}, 1);
+      add_other(tracks, (CsEntry){track, CS_NONE, range->name, 0, CS_ENTRY_RANGE}, time);
       break;
     }
+  }
+}
+
+static void
+add_migrations(CsTracks *tracks, GHashTable *indices, const CsTrace *trace)
+{
+  for (guint i = 0; i < trace->works->len; i++) {
+    const CsWork *work = &g_array_index(trace->works, CsWork, i);
+
+    if (work->direction == CS_COPY_MIGRATION)
+      add_other(
+          tracks,
+          (CsEntry){find_track(tracks, indices, (CsTrack){work->process, CS_TRACK_MIGRATIONS}),
+                    CS_NONE, 0, (float)work->bytes, CS_ENTRY_OTHER_COPY},
+          (CsTimeRange){work->start - trace->start, work->end - trace->start});
   }
 }
 
@@ -123,6 +143,7 @@ cs_tracks_new(const CsGraph *graph, const CsTrace *trace, const CsSteps *steps,
     assign_groups(tracks, ((const CsPart *)parts->pdata[i])->allocations);
   }
   add_ranges(tracks, indices, trace, steps);
+  add_migrations(tracks, indices, trace);
   return tracks;
 }
 
@@ -130,7 +151,7 @@ void
 cs_tracks_free(CsTracks *tracks)
 {
   g_ptr_array_unref(tracks->names);
-  g_array_unref(tracks->range_times);
+  g_array_unref(tracks->other_times);
   g_array_unref(tracks->entries);
   g_array_unref(tracks->tracks);
   g_free(tracks);

@@ -22,6 +22,7 @@ typedef enum {
   CS_TRACK_RANGES,
   CS_TRACK_THREAD,
   CS_TRACK_STREAM,
+  CS_TRACK_MIGRATIONS,
 } CsTrackKind;
 
 typedef struct {
@@ -40,9 +41,10 @@ typedef struct {
 } CsEntry;
 
 typedef struct {
-  GArray *tracks;      /* of CsTrack, in the order in which they were met */
-  GArray *entries;     /* of CsEntry: one for each node of the graph, and then one for each range */
-  GArray *range_times; /* of CsTimeRange */
+  GArray *tracks; /* of CsTrack, in the order in which they were met */
+  GArray
+      *entries; /* of CsEntry: one for each node of the graph, and then for ranges and migrations */
+  GArray *other_times; /* of CsTimeRange, for those last */
   GPtrArray *names;    /* by CsText */
 } CsTracks;
 
