@@ -195,8 +195,9 @@ add_actions(Row *row)
   GtkWidget *why = NULL;
 
   if (cs_advice_find(row->diagnosis->profile, finding).code)
-    g_signal_connect_swapped(add_button(box, "copy-code", _("Copy"), _("Copy the remedy’s code")),
-                             "clicked", G_CALLBACK(on_copy), row);
+    g_signal_connect_swapped(
+        add_button(box, "copy-code", _("Copy Code"), _("Copy the remedy’s code")), "clicked",
+        G_CALLBACK(on_copy), row);
   if (finding->cause == CS_CAUSE_LINK)
     why = add_button(box, "demonstrate", _("Check Link"), _("Check This Machine"));
   else if (cs_finding_demonstrate(finding, cs_experiments, &(CsValues){0}))
@@ -222,6 +223,9 @@ add_saving(const Row *row)
   const CsFinding *finding = row->finding;
   gboolean repeats = cs_group_repeats(finding->group, row->diagnosis->profile);
 
+  if (finding->remedy && finding->share == 0)
+    cs_add_label(row->columns[SAVES], _("counted above"), "caption", "wrap", FALSE, "halign",
+                 GTK_ALIGN_END, NULL);
   if (!(finding->seconds > 0))
     return;
 

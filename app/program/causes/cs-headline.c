@@ -194,7 +194,7 @@ say_own_work(GString *text, const CsProfile *profile)
     cs_say(text, _("The host’s own work is mostly between the copies of %s."),
            groups[breakdown->after->group].site);
   else if (breakdown->after)
-    cs_say(text, _("The host’s own work is mostly between %s and %s."),
+    cs_say(text, _("The host’s own work is mostly after %s, and before the next copy at %s."),
            groups[breakdown->after->group].site, groups[breakdown->before->group].site);
   if (breakdown->range && strstr(breakdown->range, "DataLoader"))
     cs_say(text, _("Give the DataLoader more workers, with num_workers."));

@@ -188,7 +188,9 @@ paint_gain(const Picture *picture, CsStrip which, const Strip *strip, double y)
   double until = to_x(&other, other.step.end);
   g_autofree char *time = cs_format_seconds(
       MAX(other.step.end - other.step.start - strip->step.end + strip->step.start, 0));
-  g_autofree char *text = g_strdup_printf(_("%s sooner"), time);
+  g_autofree char *brief = g_strdup_printf(_("%s sooner"), time);
+  g_autofree char *full = g_strdup_printf(_("%s sooner in this step"), time);
+  char *texts[] = {strip->timeline->profile->steps->has_loop ? full : brief, brief, time, NULL};
   cairo_t *cr = sheet->brush.cr;
 
   if (until - from < 2 * ARROW_HEAD)
@@ -199,9 +201,13 @@ paint_gain(const Picture *picture, CsStrip which, const Strip *strip, double y)
   cairo_line_to(cr, from, y);
   cairo_line_to(cr, from + ARROW_HEAD, y + ARROW_HEAD / 2);
   cs_brush_stroke(&sheet->brush, sheet->brush.theme->text, 1, 1.5, 0);
-  if (cs_sheet_measure(sheet, text, CS_TEXT_TITLE).width < until - from)
-    cs_sheet_write(sheet, text, CS_TEXT_TITLE, (CsRect){(from + until) / 2, y - 3, INFINITY}, 0.5,
-                   1);
+  for (char **text = texts; *text; text++) {
+    if (cs_sheet_measure(sheet, *text, CS_TEXT_TITLE).width < until - from) {
+      cs_sheet_write(sheet, *text, CS_TEXT_TITLE, (CsRect){(from + until) / 2, y - 3, INFINITY},
+                     0.5, 1);
+      break;
+    }
+  }
 }
 
 static void
