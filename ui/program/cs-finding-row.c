@@ -157,10 +157,10 @@ make_details(const Row *row)
   const CsProfile *profile = row->diagnosis->profile;
   g_autoptr(CsTexts) t = cs_texts_new();
   const CsRemedyCode *code = cs_advice_find(profile, row->finding).code;
-  const char *caution = cs_keep(t, cs_advice_caution(profile, row->finding));
+  const char *caution = code ? cs_keep(t, cs_advice_caution(profile, row->finding)) : NULL;
   const char *more = cs_keep(t, cs_advice_qualify(profile, row->finding, row->diagnosis->costs));
 
-  if (!code && !caution && !more)
+  if (!code && !more)
     return NULL;
 
   GtkWidget *box = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing",
@@ -246,6 +246,7 @@ cs_finding_row_new(CsProgram *program, guint index, const CsRowSizes *sizes)
   g_autofree char *site = cs_group_describe_site(finding->group, diagnosis->profile);
   g_autofree char *advice = cs_advice_summarise(diagnosis->profile, finding);
   g_autofree char *copies = describe_copies(finding->group, diagnosis->profile);
+  CsAdvice whole = cs_advice_find(diagnosis->profile, finding);
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
   Row *row = g_new(Row, 1);
 
@@ -257,6 +258,8 @@ cs_finding_row_new(CsProgram *program, guint index, const CsRowSizes *sizes)
   add_site(row, site);
   add_label(row->columns[WHY], "cause", advice, "body");
   add_label(row->columns[WHY], "copies", copies, "caption");
+  if (whole.caution && !whole.code && finding->share > 0)
+    add_label(row->columns[WHY], "caution", _(whole.caution), "caption");
   add_actions(row);
   add_saving(row);
   cs_set_accessible_label(row->widget, site);
