@@ -13,9 +13,46 @@ show_help() {
   sed -n '1d; /^#/!q; s/^# \?//p' "$0"
 }
 
+# A client that is set up as a shell function is found through its variable.
+conda=$(type -P micromamba mamba conda "${MAMBA_EXE-}" "${CONDA_EXE-}" | head -n 1) || true
+environment=$root/_toolkit/conda
+
+# fetch FOLDER GROUP...: makes FOLDER an environment with those groups of conda-forge's packages.
+fetch() {
+  local folder=$1 verb=install packages
+
+  mapfile -t packages < <("$root/build-aux/install-packages" --conda "${@:2}")
+  if [[ -f $folder/packages ]] && ! grep -qvxFf "$folder/packages" <(printf '%s\n' "${packages[@]}"); then
+    return
+  fi
+  if [[ -z $conda ]]; then
+    say "Packages from conda-forge need micromamba, mamba or conda, none of which needs root." \
+      "Install one, then try again."
+    return 1
+  fi
+  # An interrupted attempt leaves a folder that the clients refuse to write to.
+  [[ -f $folder/packages ]] || { rm -rf "$folder" && verb=create; }
+  say "Installing packages from conda-forge into $folder with $conda."
+  "$conda" "$verb" -y -q -p "$folder" -c conda-forge --override-channels "${packages[@]}" \
+    </dev/null >&2 && printf '%s\n' "${packages[@]}" >>"$folder/packages"
+}
+
+# enter FOLDER GROUP...: builds from now on with conda-forge's tools and libraries.
+enter() {
+  fetch "$@" || return
+  export PATH=$1/bin:$PATH CC=gcc
+  unset CFLAGS CPPFLAGS LDFLAGS PKG_CONFIG_PATH
+}
+
 # set_up GROUP...: installs those groups of packages, and sets $nvcc, which is empty without CUDA.
+# Where the system cannot have them they come from conda-forge, and do from then on.
 set_up() {
-  "$root/build-aux/install-packages" "$@" </dev/null
+  if [[ $* =~ lint|debs ]]; then
+    "$root/build-aux/install-packages" "$@" </dev/null
+  elif [[ ${COPYSCOPE_CONDA-} || -f $environment/packages ]] ||
+    ! "$root/build-aux/install-packages" "$@" </dev/null; then
+    enter "$environment" "$@"
+  fi
   nvcc=$("$root/build-aux/find-toolkit" </dev/null)
 }
 
@@ -27,7 +64,7 @@ configure() {
   options+=("$@")
 
   # Meson remembers what it found, so another toolkit or a moved checkout needs a new start.
-  recipe="$root ${options[*]} ${nvcc:+$("$nvcc" --version)}"
+  recipe="$root $(command -v meson) ${options[*]} ${nvcc:+$("$nvcc" --version)}"
   [[ -f $folder/recipe && $(<"$folder/recipe") == "$recipe" ]] && return
 
   rm -rf "$folder"

@@ -28,7 +28,9 @@ foreach name : get_option('nvcc') != '' ? [get_option('nvcc')] : ['nvcc', '/usr/
     cuda_problem = 'CUDA @0@ is older than 12.0'.format(cuda_version)
   endif
 endforeach
-get_option('cuda').require(has_cuda, error_message: cuda_problem)
+get_option('cuda').require(has_cuda, error_message: cuda_problem +
+  '. Put the nvcc of CUDA 12.0 or later on PATH, or do without a GPU: -Dcuda=disabled, which pip ' +
+  'takes as --config-settings=setup-args=-Dcuda=disabled')
 
 gpu_public = include_directories('include')
 gpu_common_lib = static_library('cs-gpu-common', 'cs-case.c',

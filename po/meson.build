@@ -1,2 +1,3 @@
 # build-aux/update-pot keeps the template up to date.
-translations = i18n.gettext(meson.project_name(), preset: 'glib')[0]
+translations = i18n.gettext(meson.project_name(), preset: 'glib',
+                            install_dir: parts_prefix / locale_dir)[0]

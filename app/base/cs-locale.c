@@ -1,5 +1,7 @@
 #include "cs-locale.h"
 
+#include "cs-files.h"
+
 #include <glib/gi18n.h>
 #include <locale.h>
 
@@ -7,9 +9,10 @@ void
 cs_locale_init(void)
 {
   const char *folder = g_getenv("COPYSCOPE_LOCALE_DIR");
+  g_autofree char *installed = cs_file_find_part("", (const char *const[]){CS_LOCALE_DIR, NULL});
 
   setlocale(LC_ALL, "");
-  bindtextdomain(GETTEXT_PACKAGE, folder ? folder : CS_LOCALE_DIR);
+  bindtextdomain(GETTEXT_PACKAGE, folder ? folder : installed);
   bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
   textdomain(GETTEXT_PACKAGE);
 }

@@ -1,10 +1,12 @@
 #include "cs-surface.h"
 
 #include "cs-error.h"
+#include "cs-files.h"
 #include "cs-svg-text.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
+#include <fontconfig/fontconfig.h>
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -149,9 +151,27 @@ cs_surface_finish(CsSurface *surface, GError **error)
   return NULL;
 }
 
+/* A wheel brings fonts, since a container has none, and a Fontconfig that must be told of them. */
+static gpointer
+use_own_fonts(gpointer unused)
+{
+  g_autofree char *path =
+      cs_file_find_part("fonts.conf", (const char *const[]){CS_PRIVATE_DIR, NULL});
+  FcConfig *config = path ? FcConfigCreate() : NULL;
+
+  if (config && FcConfigParseAndLoad(config, (const FcChar8 *)path, FcTrue))
+    FcConfigSetCurrent(config);
+  g_clear_pointer(&config, FcConfigDestroy);
+  return NULL;
+}
+
 CsPrintContext *
 cs_print_context_new(void)
 {
+  static GOnce once = G_ONCE_INIT;
+
+  g_once(&once, use_own_fonts, NULL);
+
   PangoContext *context = pango_font_map_create_context(pango_cairo_font_map_get_default());
   PangoFontDescription *font = pango_font_description_from_string(FONT);
   cairo_font_options_t *options = cairo_font_options_create();

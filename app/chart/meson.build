@@ -1,5 +1,6 @@
 # A figure as data, its layout, painting and hit testing. It knows nothing of copies.
-chart_deps = [base_dep, dependency('pangocairo', include_type: 'system')]
+chart_deps = [base_dep, dependency('pangocairo', include_type: 'system'),
+              dependency('fontconfig', include_type: 'system')]
 chart_folders = include_directories('.', 'layout', 'paint')
 chart_lib = static_library('cs-chart',
   'cs-animation.c',

@@ -178,7 +178,7 @@ check_pictures(const CsOptions *options, const GPtrArray *all_changes, GError **
       return cs_fail(error,
                      _("A comparison has no panel %u. Use 1 for the ratio, or 2 for both runs."),
                      options->view.only_panel);
-    if (format == CS_FORMAT_PDF && all_changes->len > 1 && options->figure_option)
+    if (format >= CS_FORMAT_PDF && all_changes->len > 1 && options->figure_option)
       return cs_fail(error,
                      _("--%s is for one figure, and “%s” would be a report of %u. Choose one "
                        "experiment of one GPU."),

@@ -27,7 +27,7 @@ typedef struct {
 
 static const Option all[] = {
     {"output", FIGURES, TEXTS(paths),
-     N_("Also write a .json, .csv, .md, .tex, .png, .svg or .pdf file"), N_("FILE")},
+     N_("Also write a .json, .csv, .md, .tex, .html, .png, .svg or .pdf file"), N_("FILE")},
     {"preset", FIGURES, TEXT(preset),
      N_("Size a figure for a page (the default), a column or a slide"), N_("PRESET")},
     {"width", FIGURES, TEXT(width), N_("Make a figure this wide, such as 85mm or 3.5in"),
@@ -71,7 +71,7 @@ static const Option all[] = {
     {"no-marker", CURVES, FLAG(hides_marker), N_("Leave out the line that marks N")},
     {"model", CURVES, FLAG(shows_model), N_("Draw the fitted overhead model over the points")},
     {"output", "check", TEXTS(paths),
-     N_("Also write a .json, .csv, .md, .tex, .png, .svg or .pdf file; %h is the host, and %d "
+     N_("Also write a .json, .csv, .md, .tex, .html, .png, .svg or .pdf file; %h is the host, and %d "
         "the GPU"),
      N_("FILE")},
     {"output", "record", TEXT(trace_path),

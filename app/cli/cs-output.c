@@ -45,7 +45,7 @@ cs_output_check(const CsOptions *options, const GArray *pictured, GError **error
 
     if (!cs_format_find(*path, &format, error))
       return FALSE;
-    if (format == CS_FORMAT_PDF && pictured->len > 1 && options->figure_option)
+    if (format >= CS_FORMAT_PDF && pictured->len > 1 && options->figure_option)
       return refuse_several(options, pictured->len, error);
     if ((format == CS_FORMAT_PNG || format == CS_FORMAT_SVG) && pictured->len > 1)
       return cs_fail(error,

@@ -1,19 +1,16 @@
 #include "cs-cells.h"
 
-#include <csv.h>
 #include <math.h>
 
 #define DIGITS "0123456789"
 #define MAX_NUMBER_LENGTH 48
 
 struct CsCells {
-  struct csv_parser parser;
   char separator;
   GArray *edges;  /* of guint: where each aligned column begins */
   GString *text;  /* the cells, each with its NUL */
   GArray *starts; /* of guint, in `text` */
   guint count;
-  gboolean has_ended;
 };
 
 static char
@@ -44,9 +41,6 @@ cs_cells_new(const char *heading)
   cells->edges = g_array_new(FALSE, FALSE, sizeof(guint));
   cells->starts = g_array_new(FALSE, FALSE, sizeof(guint));
   cells->text = g_string_new(NULL);
-  csv_init(&cells->parser, 0);
-  csv_set_delim(&cells->parser, (guchar)cells->separator);
-  csv_set_blk_size(&cells->parser, 65536);
   cs_cells_split(cells, heading);
   return cells;
 }
@@ -54,7 +48,6 @@ cs_cells_new(const char *heading)
 void
 cs_cells_free(CsCells *cells)
 {
-  csv_free(&cells->parser);
   g_array_unref(cells->edges);
   g_array_unref(cells->starts);
   g_string_free(cells->text, TRUE);
@@ -84,26 +77,54 @@ add_cell(CsCells *cells, const char *text, gsize length)
   g_string_append_c(cells->text, '\0');
 }
 
-static void
-on_cell(void *text, size_t length, void *cells)
+static const char *
+skip_blanks(const CsCells *cells, const char *text)
 {
-  add_cell(cells, text, length);
+  while (*text != cells->separator && g_ascii_isspace(*text))
+    text++;
+  return text;
 }
 
-static void
-on_row(int ending, void *cells)
+/* Returns the end of the cell, or NULL if its quote stays open. A stray quote is text. */
+static const char *
+add_quoted(CsCells *cells, const char *text)
 {
-  ((CsCells *)cells)->has_ended = TRUE;
+  g_autoptr(GString) cell = g_string_new(NULL);
+
+  for (const char *quote; (quote = strchr(text, '"')); text = quote + 1 + (quote[1] == '"')) {
+    const char *end = skip_blanks(cells, quote + 1);
+
+    g_string_append_len(cell, text, quote + 1 - text);
+    if (!*end || *end == cells->separator) {
+      add_cell(cells, cell->str, cell->len - 1);
+      return end;
+    }
+  }
+  return NULL;
+}
+
+static const char *
+add_bare(CsCells *cells, const char *text)
+{
+  gsize whole = strcspn(text, (const char[]){cells->separator, '\0'});
+  gsize length = whole;
+
+  while (length > 0 && g_ascii_isspace(text[length - 1]))
+    length--;
+  add_cell(cells, text, length);
+  return text + whole;
 }
 
 static gboolean
 split_separated(CsCells *cells, const char *row)
 {
-  cells->has_ended = FALSE;
-  csv_parse(&cells->parser, row, strlen(row), on_cell, on_row, cells);
-  csv_parse(&cells->parser, "\n", 1, on_cell, on_row, cells);
-  csv_fini(&cells->parser, NULL, NULL, NULL);
-  return cells->has_ended;
+  if (!*skip_blanks(cells, row))
+    return FALSE;
+  do {
+    row = skip_blanks(cells, row);
+    row = *row == '"' ? add_quoted(cells, row + 1) : add_bare(cells, row);
+  } while (row && *row++);
+  return row != NULL;
 }
 
 static gboolean

@@ -24,11 +24,7 @@ import_lib = static_library('cs-import',
   'readers/phrase.c',
   reader_sources,
   c_args: '-DCS_READER_FILES=' + reader_list,
-  dependencies: [
-    import_deps,
-    dependency('gio-unix-2.0', include_type: 'system'),
-    cc.find_library('csv', has_headers: 'csv.h'),
-  ],
+  dependencies: [import_deps, dependency('gio-unix-2.0', include_type: 'system')],
   include_directories: import_folders,
 )
 import_dep = declare_dependency(link_with: import_lib, include_directories: import_folders,

@@ -18,6 +18,7 @@ static const struct {
     [CS_FORMAT_PNG] = {".png"},
     [CS_FORMAT_SVG] = {".svg"},
     [CS_FORMAT_PDF] = {".pdf"},
+    [CS_FORMAT_HTML] = {".html"},
 };
 
 const char *
@@ -52,6 +53,17 @@ cs_report_to_text(const CsReport *report, CsFormat format)
   return formats[format].write(report);
 }
 
+static GBytes *
+draw(const CsReport *report, CsImageFormat image, const CsView *view, GError **error)
+{
+  if (!report->make_figure)
+    return report->paint(report->subject, image, error);
+
+  g_autoptr(CsFigure) figure = report->make_figure(report->subject, view);
+  return cs_figure_edit(figure, view, error) ? cs_image_render(figure, &view->image, image, error)
+                                             : NULL;
+}
+
 GBytes *
 cs_report_write(const CsReport *report, CsFormat format, const CsView *view, GError **error)
 {
@@ -62,12 +74,9 @@ cs_report_write(const CsReport *report, CsFormat format, const CsView *view, GEr
   }
   if (format == CS_FORMAT_PDF && report->add_pages)
     return cs_write_pages(report, view, error);
+  if (format != CS_FORMAT_HTML)
+    return draw(report, (CsImageFormat)(format - CS_FORMAT_PNG), view, error);
 
-  CsImageFormat image = (CsImageFormat)(format - CS_FORMAT_PNG);
-  if (!report->make_figure)
-    return report->paint(report->subject, image, error);
-
-  g_autoptr(CsFigure) figure = report->make_figure(report->subject, view);
-  return cs_figure_edit(figure, view, error) ? cs_image_render(figure, &view->image, image, error)
-                                             : NULL;
+  g_autoptr(GBytes) svg = report->add_pages ? NULL : draw(report, CS_IMAGE_SVG, view, error);
+  return svg || report->add_pages ? cs_write_html(report, view, svg, error) : NULL;
 }

@@ -3,7 +3,7 @@
 
 #include "cs-report.h"
 
-/* The pictures come last, in the order of CsImageFormat. */
+/* Those with pictures come last, and begin in the order of CsImageFormat. */
 typedef enum {
   CS_FORMAT_TABLE,
   CS_FORMAT_CSV,
@@ -12,7 +12,8 @@ typedef enum {
   CS_FORMAT_LATEX,
   CS_FORMAT_PNG,
   CS_FORMAT_SVG,
-  CS_FORMAT_PDF,
+  CS_FORMAT_PDF, /* this and the next can hold several figures */
+  CS_FORMAT_HTML,
   CS_N_FORMATS,
 } CsFormat;
 

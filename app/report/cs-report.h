@@ -23,6 +23,6 @@ typedef struct {
   CsFigure *(*make_figure)(gconstpointer subject, const CsView *view);
   GBytes *(*paint)(gconstpointer subject, CsImageFormat format, GError **error);
 
-  /* Optional. A PDF then has these pages, which begin with a heading, in place of the figure. */
+  /* Optional. A PDF or HTML file then has these pages, which begin with a heading. */
   void (*add_pages)(gconstpointer subject, const CsView *view, CsDocument *document);
 } CsReport;

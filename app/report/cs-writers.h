@@ -11,3 +11,5 @@ char *cs_write_latex(const CsReport *report);
 char *cs_write_csv(const CsReport *report);
 char *cs_write_json(const CsReport *report);
 GBytes *cs_write_pages(const CsReport *report, const CsView *view, GError **error);
+/* The report's pages if it has any, and otherwise its blocks with `svg` as their picture. */
+GBytes *cs_write_html(const CsReport *report, const CsView *view, GBytes *svg, GError **error);

@@ -19,7 +19,7 @@ if has_cuda
        kwargs: common)
 endif
 
-if has_cuda and is_agent_portable
+if has_cuda and has_portable_agent
   test('agent', python, args: [files('test_agent.py'), agent], suite: 'system', kwargs: common)
 endif
 

@@ -174,7 +174,7 @@ write_file(gpointer data, char **paths)
   guint index = 0;
   Page page;
 
-  if (self->format < CS_FORMAT_PNG) {
+  if (self->format != CS_FORMAT_PNG) {
     endings[0] = cs_format_get_ending(self->format);
     endings[1] = NULL;
   }
@@ -268,6 +268,15 @@ on_export_csv(GSimpleAction *action, GVariant *parameter, gpointer self)
     ask_where(self, _("Export CSV"), page.name, CS_FORMAT_CSV);
 }
 
+static void
+on_export_html(GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  Page page;
+
+  if (need_page(self, &page))
+    ask_where(self, _("Export HTML"), page.name, CS_FORMAT_HTML);
+}
+
 /* The report */
 
 static void
@@ -349,7 +358,7 @@ on_export_report(GSimpleAction *action, GVariant *parameter, gpointer data)
 static const GActionEntry entries[] = {
     {"export-figure", on_export_figure}, {"copy-figure", on_copy_figure},
     {"copy-table", on_copy_table},       {"export-csv", on_export_csv},
-    {"export-latex", on_export_latex},   {"export-report", on_export_report},
+    {"export-latex", on_export_latex},   {"export-html", on_export_html}, {"export-report", on_export_report},
 };
 
 static void

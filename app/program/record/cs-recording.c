@@ -1,6 +1,7 @@
 #include "cs-recording.h"
 
 #include "cs-error.h"
+#include "cs-files.h"
 #include "cs-redact.h"
 #include "cs-spool-reader.h"
 #include "cs-spool.h"
@@ -24,22 +25,13 @@ struct CsRecording {
   CsSpoolReader *reader;
 };
 
-/* From this program's own place, whether that is installed or in a build folder. */
 static char *
 find_recorder(GError **error)
 {
-  static const char *const places[] = {CS_RECORDER_FROM_BIN, ".", "../gpu/recorder",
-                                       "../../gpu/recorder"};
-  g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-  g_autofree char *folder = g_path_get_dirname(program ? program : "");
+  char *path = cs_file_find_part(RECORDER, (const char *const[]){CS_PRIVATE_DIR, ".", "../gpu/recorder", "../../gpu/recorder", NULL});
 
-  for (gsize i = 0; i < G_N_ELEMENTS(places); i++) {
-    g_autofree char *place = g_canonicalize_filename(places[i], folder);
-    g_autofree char *path = g_build_filename(place, RECORDER, NULL);
-
-    if (g_file_test(path, G_FILE_TEST_EXISTS))
-      return g_steal_pointer(&path);
-  }
+  if (path)
+    return path;
   cs_fail(error, _("This CopyScope was built without its recorder. Build it again with a CUDA "
                    "Toolkit that includes CUPTI."));
   return NULL;
