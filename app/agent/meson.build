@@ -3,7 +3,8 @@ if not has_cuda
   subdir_done()
 endif
 
-agent_dep = declare_dependency(sources: files('main.c'), dependencies: measure_dep)
+agent_dep = declare_dependency(sources: files('cs-program-server.c', 'main.c'),
+                               dependencies: program_dep)
 
 # The system's libraries are linked in. Those of any other prefix are sent along, as conda-forge's
 # are, which have no archives but are built for an old glibc.

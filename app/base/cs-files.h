@@ -3,10 +3,6 @@
 
 #include <gio/gio.h>
 
-/* A part of CopyScope: `name` in the first of `folders` that has it, or NULL. They end with NULL,
- * and are taken from this program's own place, whether that is installed or in a build folder. */
-char *cs_file_find_part(const char *name, const char *const *folders);
-
 /* A name that ends in .gz is unpacked. `length` gets the size on disk, or 0 where it is unknown.
  * The error is only a phrase, for the caller to put after the name. */
 GInputStream *cs_file_open(const char *path, guint64 *length, GError **error);

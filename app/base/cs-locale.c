@@ -1,6 +1,6 @@
 #include "cs-locale.h"
 
-#include "cs-files.h"
+#include "cs-parts.h"
 
 #include <glib/gi18n.h>
 #include <locale.h>
@@ -9,7 +9,7 @@ void
 cs_locale_init(void)
 {
   const char *folder = g_getenv("COPYSCOPE_LOCALE_DIR");
-  g_autofree char *installed = cs_file_find_part("", (const char *const[]){CS_LOCALE_DIR, NULL});
+  g_autofree char *installed = cs_find_part("", (const char *const[]){CS_LOCALE_DIR, NULL});
 
   setlocale(LC_ALL, "");
   bindtextdomain(GETTEXT_PACKAGE, folder ? folder : installed);

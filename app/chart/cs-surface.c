@@ -1,7 +1,7 @@
 #include "cs-surface.h"
 
 #include "cs-error.h"
-#include "cs-files.h"
+#include "cs-parts.h"
 #include "cs-svg-text.h"
 
 #include <cairo-pdf.h>
@@ -156,7 +156,7 @@ static gpointer
 use_own_fonts(gpointer unused)
 {
   g_autofree char *path =
-      cs_file_find_part("fonts.conf", (const char *const[]){CS_PRIVATE_DIR, NULL});
+      cs_find_part("fonts.conf", (const char *const[]){CS_PRIVATE_DIR, NULL});
   FcConfig *config = path ? FcConfigCreate() : NULL;
 
   if (config && FcConfigParseAndLoad(config, (const FcChar8 *)path, FcTrue))

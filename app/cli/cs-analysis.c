@@ -1,9 +1,20 @@
 #include "cs-analysis.h"
 
+#include "cs-connection.h"
 #include "cs-experiments.h"
 #include "cs-runner.h"
 
 #include <glib/gi18n.h>
+
+static gboolean
+lacks_gpu(const CsSource *source, const GError *cause)
+{
+  const GArray *devices = source->connection ? cs_connection_get_devices(source->connection) : NULL;
+
+  return source->connection
+             ? devices && devices->len == 0
+             : cause->domain == CS_GPU_ERROR && cause->code != CS_GPU_ERROR_BAD_INDEX;
+}
 
 static CsCostModel *
 find_costs(const CsProfile *profile, CsSource *source, GError **error)
@@ -14,8 +25,7 @@ find_costs(const CsProfile *profile, CsSource *source, GError **error)
   g_autoptr(GError) cause = NULL;
 
   if (!cs_runner_open(runner, &run->provenance, &cause)) {
-    if (cause && !source->connection && cause->domain == CS_GPU_ERROR &&
-        cause->code != CS_GPU_ERROR_BAD_INDEX) {
+    if (cause && lacks_gpu(source, cause)) {
       cs_cli_say(_("There is no GPU to predict the savings on. Use --replay with a run saved on "
                    "the program’s machine, or “--replay builtin” for a rough guide."));
       return cs_cost_model_new(cs_experiments, NULL);
@@ -42,7 +52,8 @@ find_costs(const CsProfile *profile, CsSource *source, GError **error)
 GPtrArray *
 cs_cli_diagnose(const GPtrArray *profiles, CsSource *source, GError **error)
 {
-  g_autoptr(CsCostModel) costs = find_costs(profiles->pdata[0], source, error);
+  g_autoptr(CsCostModel) costs = source ? find_costs(profiles->pdata[0], source, error)
+                                        : cs_cost_model_new(cs_experiments, NULL);
   GPtrArray *diagnoses =
       costs ? g_ptr_array_new_with_free_func((GDestroyNotify)cs_diagnosis_free) : NULL;
 

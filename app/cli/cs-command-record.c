@@ -1,4 +1,5 @@
 #include "cs-analysis.h"
+#include "cs-connection.h"
 #include "cs-error.h"
 #include "cs-files.h"
 #include "cs-options.h"
@@ -13,7 +14,7 @@
 #include <stdio.h>
 
 #define MAX_SECONDS 1e7
-#define PERIOD (25 * G_TIME_SPAN_MILLISECOND)
+#define PERIOD_MILLISECONDS 25
 #define PERIODS_PER_READING 10
 
 /* As a shell has them. */
@@ -44,9 +45,36 @@ expand_path(char **path)
   *path = g_string_free(text, FALSE);
 }
 
+static gboolean
+is_for_report(const char *path)
+{
+  return cs_file_check_ending(path, (const char *const[]){".html", NULL}, NULL, NULL);
+}
+
+/* The last -o for the report or for the trace, or NULL. */
+static const char *
+find_path(const CsOptions *options, gboolean of_report)
+{
+  const char *found = NULL;
+
+  for (char **path = options->record_paths; path && *path; path++)
+    if (is_for_report(*path) == of_report)
+      found = *path;
+  return found;
+}
+
+static gboolean
+check_path(const CsOptions *options, const char *path, GError **error)
+{
+  return (is_for_report(path) ? cs_file_check_writable(path, error)
+                              : cs_trace_file_check(path, error)) &&
+         cs_file_check_spares(path, (const char *const *)options->words, error) &&
+         cs_file_check_spares(path, (const char *const[]){options->replay, NULL}, error);
+}
+
 /* Whatever can be refused is refused before the program has run. */
 static gboolean
-check_options(CsOptions *options, CsRecordingOptions *how, GError **error)
+check_options(CsOptions *options, CsLaunchOptions *how, GError **error)
 {
   const char *const *argv = how->argv = (const char *const *)options->words;
 
@@ -60,20 +88,39 @@ check_options(CsOptions *options, CsRecordingOptions *how, GError **error)
       return FALSE;
   }
 
-  if (options->trace_path)
-    expand_path(&options->trace_path);
+  for (char **path = options->record_paths; path && *path; path++)
+    expand_path(path);
 
-  const char *path = options->trace_path ? options->trace_path : "copyscope-trace-N.json.gz";
+  const char *trace_path = find_path(options, FALSE);
+  const char *report_path = find_path(options, TRUE);
   return read_seconds("--skip", options->skip, &how->skip_seconds, error) &&
          read_seconds("--duration", options->duration, &how->duration_seconds, error) &&
-         cs_trace_file_check(path, error) && cs_file_check_spares(path, argv, error) &&
-         cs_file_check_spares(path, (const char *const[]){options->replay, NULL}, error);
+         check_path(options, trace_path ? trace_path : "copyscope-trace-N.json.gz", error) &&
+         (!report_path || check_path(options, report_path, error));
+}
+
+static gboolean
+on_rested(gpointer has_rested)
+{
+  *(gboolean *)has_rested = TRUE;
+  return G_SOURCE_REMOVE;
+}
+
+/* Meanwhile a connection does its work. */
+static void
+rest(void)
+{
+  gboolean has_rested = FALSE;
+
+  g_timeout_add(PERIOD_MILLISECONDS, on_rested, &has_rested);
+  while (!has_rested)
+    g_main_context_iteration(NULL, TRUE);
 }
 
 /* Nothing is measured while the program runs, but its sources are read before they can be edited.
  * Returns whether it was asked to end. */
 static gboolean
-await_end(CsRecording *recording, CsRelay *relay, const CsRecordingOptions *options)
+await_end(CsRecording *recording, CsRelay *relay, const CsLaunchOptions *options)
 {
   double seconds = options->skip_seconds + options->duration_seconds + 2;
   gint64 start = g_get_monotonic_time();
@@ -81,10 +128,10 @@ await_end(CsRecording *recording, CsRelay *relay, const CsRecordingOptions *opti
   gboolean was_stopped = FALSE;
 
   for (guint i = 1;; i++) {
-    int process = cs_recording_get_process_id(recording);
+    gboolean is_running = cs_recording_is_running(recording);
 
-    was_stopped |= cs_relay_pass_on(relay, process);
-    if (process == 0)
+    was_stopped |= cs_relay_pass_on(relay, recording);
+    if (!is_running)
       return was_stopped;
     if (i % PERIODS_PER_READING == 0)
       cs_recording_read(recording);
@@ -93,7 +140,7 @@ await_end(CsRecording *recording, CsRelay *relay, const CsRecordingOptions *opti
                    "stops it."));
       has_told = TRUE;
     }
-    g_usleep(PERIOD);
+    rest();
   }
 }
 
@@ -133,56 +180,80 @@ save(const CsTrace *trace, const char *wanted)
   return !error;
 }
 
-static void
+/* Returns FALSE if a file was asked for and is not written. */
+static gboolean
 report(const CsOptions *options, CsProfile *profile, CsSource *source)
 {
   g_autoptr(GPtrArray) profiles = g_ptr_array_new();
   g_autoptr(GError) error = NULL;
+  const char *path = find_path(options, TRUE);
 
   g_ptr_array_add(profiles, profile);
 
   g_autoptr(GPtrArray) diagnoses = cs_cli_diagnose(profiles, source, &error);
   CsReport findings = cs_program_report(diagnoses);
   g_autofree char *text = diagnoses ? cs_report_to_text(&findings, options->format) : NULL;
+  g_autoptr(GBytes) html =
+      text && path ? cs_report_write(&findings, CS_FORMAT_HTML, &options->view, &error) : NULL;
+  gboolean is_written = html && cs_file_replace(path, html, &error);
   if (text)
     fputs(text, stderr);
-  else if (error)
+  if (error)
     cs_cli_fail(error);
+  return is_written || !path;
+}
+
+static int
+exit_code_of(const GError *error)
+{
+  CsExit status = cs_cli_fail(error);
+
+  if (error->domain == G_SPAWN_ERROR)
+    return error->code == G_SPAWN_ERROR_NOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+  return (int)(g_error_matches(error, CS_GPU_ERROR, CS_GPU_ERROR_LOST) ? CS_EXIT_FAILED : status);
+}
+
+/* With --replay, the connection is only for the program. */
+static CsConnection *
+connect_via(const CsOptions *options, const CsSource *source, GError **error)
+{
+  g_autoptr(CsConnection) connection = source->connection ? g_object_ref(source->connection)
+                                                          : cs_connection_new(options->via, error);
+
+  return connection && cs_cli_connect(connection, error) ? g_steal_pointer(&connection) : NULL;
 }
 
 static CsExit
 run_command(CsOptions *options)
 {
-  CsRecordingOptions how = {0};
+  CsLaunchOptions how = {0};
   g_autoptr(GError) error = NULL;
   g_autoptr(CsSource) source =
       check_options(options, &how, &error)
-          ? cs_cli_choose_source(options->device, options->replay, NULL, &error)
+          ? cs_cli_choose_source(options->device, options->replay,
+                                 options->replay ? NULL : options->via, &error)
           : NULL;
-  g_autoptr(CsRecording) recording = source ? cs_recording_start(&how, &error) : NULL;
+  g_autoptr(CsConnection) connection =
+      source && options->via ? connect_via(options, source, &error) : NULL;
+  g_autoptr(CsRecording) recording = error ? NULL : cs_recording_start(&how, connection, &error);
 
-  if (!recording) {
-    CsExit status = cs_cli_fail(error);
-
-    return error->domain != G_SPAWN_ERROR       ? status
-           : error->code == G_SPAWN_ERROR_NOENT ? EXIT_NOT_FOUND
-                                                : EXIT_CANNOT_RUN;
-  }
+  if (!recording)
+    return exit_code_of(error);
 
   /* Until the trace is safe, no signal ends us. */
   CsRelay *relay = cs_relay_new(how.argv);
   gboolean was_stopped = await_end(recording, relay, &how);
   CsTrace *trace = cs_recording_finish(recording, was_stopped, &error);
+  const GError *loss = cs_recording_get_error(recording);
+  int code = loss ? exit_code_of(loss) : cs_recording_get_exit_code(recording);
   g_autoptr(CsProfile) profile = trace ? cs_profile_new(trace) : NULL;
-  gboolean is_misplaced = trace && !save(trace, options->trace_path);
+  gboolean is_misplaced = trace && !save(trace, find_path(options, FALSE));
   int signal = cs_relay_finish(relay);
 
-  if (!trace)
+  if (!trace && !loss)
     cs_cli_fail(error);
-  else if (!signal)
-    report(options, profile, source);
-
-  int code = cs_recording_get_exit_code(recording);
+  else if (trace && !signal)
+    is_misplaced |= !report(options, profile, loss && source->connection ? NULL : source);
   return signal ? EXIT_SIGNALLED + signal : code == 0 && is_misplaced ? CS_EXIT_BAD_INPUT : code;
 }
 

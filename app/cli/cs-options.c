@@ -71,11 +71,13 @@ static const Option all[] = {
     {"no-marker", CURVES, FLAG(hides_marker), N_("Leave out the line that marks N")},
     {"model", CURVES, FLAG(shows_model), N_("Draw the fitted overhead model over the points")},
     {"output", "check", TEXTS(paths),
-     N_("Also write a .json, .csv, .md, .tex, .html, .png, .svg or .pdf file; %h is the host, and %d "
+     N_("Also write a .json, .csv, .md, .tex, .html, .png, .svg or .pdf file; %h is the host, and "
+        "%d "
         "the GPU"),
      N_("FILE")},
-    {"output", "record", TEXT(trace_path),
-     N_("Write the trace to this .json or .json.gz file; %h is the host, and %p this process"),
+    {"output", "record", TEXTS(record_paths),
+     N_("Write the trace to this .json or .json.gz file, or the report to an .html file; %h is the "
+        "host, and %p this process"),
      N_("FILE")},
     {"skip", "record", TEXT(skip), N_("Leave out this much of the program’s start"), N_("SECONDS")},
     {"duration", "record", TEXT(duration), N_("Record for only this long; the program runs on"),
@@ -100,6 +102,9 @@ static const Option all[] = {
     {"device", "check", TEXT(device), N_("Which GPU (0), or all in turn"), N_("INDEX|all")},
     {"via", "run analyze check devices", TEXT(via),
      N_("Use the GPU that this command reaches, such as “ssh gpu7”"), N_("COMMAND")},
+    {"via", "record", TEXT(via),
+     N_("Run the program on the machine that this command reaches, such as “ssh gpu7”"),
+     N_("COMMAND")},
     {"replay", "run", TEXT(replay),
      N_("Answer from a saved run, or with builtin from the built-in results"), N_("FILE")},
     {"replay", "analyze record", TEXT(replay),

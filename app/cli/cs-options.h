@@ -24,7 +24,7 @@ typedef struct {
   gboolean every_step;
   char *size;
   char *tolerance;
-  char *trace_path;
+  GStrv record_paths;
   char *skip;
   char *duration;
   gboolean resets_view;

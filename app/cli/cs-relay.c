@@ -62,7 +62,7 @@ cs_relay_new(const char *const *argv)
 }
 
 gboolean
-cs_relay_pass_on(CsRelay *relay, int process)
+cs_relay_pass_on(CsRelay *relay, CsRecording *recording)
 {
   if (!g_atomic_int_get(&pending) &&
       (!relay->witness || g_subprocess_get_identifier(relay->witness)))
@@ -70,11 +70,11 @@ cs_relay_pass_on(CsRelay *relay, int process)
   g_usleep(GRACE);
 
   /* A program that has left the group, as "timeout" does, is reached only through us. */
-  gboolean has_arrived = ask_witness(relay) && getpgid(process) == getpgrp();
+  gboolean has_arrived = ask_witness(relay) && cs_recording_shares_group(recording);
   guint due = g_atomic_int_and(&pending, 0);
-  for (gsize i = 0; process > 0 && !has_arrived && i < G_N_ELEMENTS(signals); i++)
+  for (gsize i = 0; !has_arrived && i < G_N_ELEMENTS(signals); i++)
     if (due >> signals[i] & 1)
-      kill(process, signals[i]);
+      cs_recording_signal(recording, signals[i]);
   return (due & ~(1U << SIGUSR1 | 1U << SIGUSR2)) != 0;
 }
 

@@ -1,8 +1,8 @@
-/* Passes the signals that we get on to a program in our own group of processes, unless it got them
- * too. While a relay exists they do not end us. There can be only one. */
+/* Passes the signals that we get on to a recorded program, unless it got them too.
+ * While a relay exists they do not end us. There can be only one. */
 #pragma once
 
-#include <glib.h>
+#include "cs-recording.h"
 
 typedef struct CsRelay CsRelay;
 
@@ -11,7 +11,7 @@ CsRelay *cs_relay_new(const char *const *argv);
 
 /* Call it often while the program runs. Returns whether a signal that asks it to end has come
  * since the last call. */
-gboolean cs_relay_pass_on(CsRelay *relay, int process);
+gboolean cs_relay_pass_on(CsRelay *relay, CsRecording *recording);
 
 /* Frees it. Returns a signal that has come and has not been passed on, or 0. */
 int cs_relay_finish(CsRelay *relay);

@@ -148,6 +148,26 @@ on_said(CsConnection *connection, const char *line)
   fprintf(stderr, "%s\n", line);
 }
 
+static void
+start_connection(CsConnection *connection)
+{
+  g_signal_connect(connection, "said", G_CALLBACK(on_said), NULL);
+  cs_connection_start(connection, NULL);
+}
+
+gboolean
+cs_cli_connect(CsConnection *connection, GError **error)
+{
+  cs_connection_allow_no_gpu(connection);
+  start_connection(connection);
+  while (cs_connection_get_state(connection) < CS_CONNECTION_READY)
+    g_main_context_iteration(NULL, TRUE);
+  if (!cs_connection_get_error(connection))
+    return TRUE;
+  g_propagate_error(error, g_error_copy(cs_connection_get_error(connection)));
+  return FALSE;
+}
+
 CsRunner *
 cs_runner_new(CsSource *source)
 {
@@ -160,10 +180,8 @@ cs_runner_new(CsSource *source)
     if (!is_ignored(ending_signals[i]))
       runner->ending_ids[i] = g_unix_signal_add(ending_signals[i], on_ending, runner);
   runner->worker = cs_worker_new(on_event, runner);
-  if (source->connection) {
-    g_signal_connect(source->connection, "said", G_CALLBACK(on_said), NULL);
-    cs_connection_start(source->connection, NULL);
-  }
+  if (source->connection && cs_connection_get_state(source->connection) == CS_CONNECTION_CALLING)
+    start_connection(source->connection);
   return runner;
 }
 

@@ -9,6 +9,9 @@
 CsSource *cs_cli_choose_source(const char *device, const char *replay, const char *via,
                                GError **error);
 
+/* Before there is a runner, and also to a machine without a GPU. */
+gboolean cs_cli_connect(CsConnection *connection, GError **error);
+
 typedef struct CsRunner CsRunner;
 
 /* Starts the source's connection, if it has one. */

@@ -130,7 +130,8 @@ start_command(CsProgram *self)
 
   self->state = CS_PROGRAM_RECORDING;
   cs_lab_set_yielding(self->lab, TRUE);
-  self->live = cs_live_start(self->command, self->folder, on_report, self, &error);
+  self->live = cs_live_start(self->command, self->folder, cs_lab_get_connection(self->lab),
+                             on_report, self, &error);
   if (!self->live) {
     set_text(&self->problem, error->message);
     self->state = CS_PROGRAM_RESTING;
@@ -298,6 +299,12 @@ gboolean
 cs_program_awaits_costs(CsProgram *self)
 {
   return self->wants_costs;
+}
+
+CsLab *
+cs_program_get_lab(CsProgram *self)
+{
+  return self->lab;
 }
 
 gboolean

@@ -37,7 +37,10 @@ void cs_program_zoom(CsProgram *self, double from_seconds, double until_seconds)
 /* Whether a better cost model is on its way. */
 gboolean cs_program_awaits_costs(CsProgram *self);
 
-/* Recording the same command in the same folder again compares the two. */
+CsLab *cs_program_get_lab(CsProgram *self);
+
+/* It runs on the machine of the lab's source. Recording the same command in the same folder again
+ * compares the two. */
 void cs_program_record(CsProgram *self, const char *command, const char *folder);
 gboolean cs_program_has_recorded(CsProgram *self, const char *command, const char *folder);
 

@@ -449,6 +449,12 @@ cs_lab_get_provenance(CsLab *self)
   return self->is_open ? &self->provenance : NULL;
 }
 
+CsConnection *
+cs_lab_get_connection(CsLab *self)
+{
+  return self->source ? self->source->connection : NULL;
+}
+
 const CsRun *
 cs_lab_get_saved_run(CsLab *self)
 {

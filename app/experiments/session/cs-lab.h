@@ -84,6 +84,9 @@ double cs_lab_get_progress(CsLab *self);
 const CsProvenance *cs_lab_get_provenance(CsLab *self);
 const CsRun *cs_lab_get_saved_run(CsLab *self);
 
+/* That of the source, if it is a GPU elsewhere. */
+CsConnection *cs_lab_get_connection(CsLab *self);
+
 /* The same table for as long as the lab lives. */
 CsResults *cs_lab_get_results(CsLab *self);
 

@@ -15,8 +15,9 @@
 #define CS_BOOTSTRAP_UNWRITABLE "unwritable"
 #define CS_BOOTSTRAP_DAMAGED "damaged"
 
-/* The agent that came with this program, or that COPYSCOPE_AGENT names. NULL if there is none. */
-GBytes *cs_bootstrap_load_agent(void);
+/* The recorder that came with this program, or NULL. */
+char *cs_bootstrap_find_recorder(void);
 
-/* `agent` may be NULL. */
-char *cs_bootstrap_make_script(GBytes *agent);
+/* Also gives the bytes to send: the agent that came with this program or that COPYSCOPE_AGENT
+ * names, the recorder, and the agent's own libraries. They are NULL if there is no agent. */
+char *cs_bootstrap_make_script(GBytes **agent);

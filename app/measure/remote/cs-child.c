@@ -15,6 +15,9 @@ prepare(gpointer child)
   prctl(PR_SET_PDEATHSIG, SIGTERM);
   if (((CsChild *)child)->is_detached)
     setsid();
+  /* These keys reach all that runs in a terminal. It is for us to say what they mean over there. */
+  signal(SIGINT, SIG_IGN);
+  signal(SIGQUIT, SIG_IGN);
 }
 
 gboolean

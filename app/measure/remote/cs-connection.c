@@ -4,7 +4,6 @@
 #include "cs-child.h"
 #include "cs-error.h"
 #include "cs-validate.h"
-#include "cs-wire.h"
 
 #include <glib-unix.h>
 #include <glib/gi18n.h>
@@ -22,6 +21,7 @@ struct _CsConnection {
   char *host;
   GStrv argv;
   GBytes *agent;
+  gboolean allows_no_gpu;
   CsConnectionState state;
   GArray *devices;
   GError *error;
@@ -49,6 +49,7 @@ G_DEFINE_FINAL_TYPE(CsConnection, cs_connection, G_TYPE_OBJECT)
 
 static guint said_signal;
 static guint changed_signal;
+static guint received_signal;
 
 static void
 set_state(CsConnection *self, CsConnectionState state)
@@ -313,10 +314,11 @@ on_event(CsConnection *self, const char *line)
       (event.kind == CS_EVENT_DEVICES) != (self->state == CS_CONNECTION_LISTING))
     return end_in_nonsense(self);
   if (event.kind == CS_EVENT_DEVICES) {
-    if (event.error)
+    if (event.error && !self->allows_no_gpu)
       /* Translators: a command, and sentences such as "No NVIDIA driver was found." */
       return end(self, _("Through “%s”: %s"), self->command, event.error->message);
-    self->devices = g_steal_pointer(&event.devices);
+    self->devices = event.error ? g_array_new(FALSE, FALSE, sizeof(CsDeviceInfo))
+                                : g_steal_pointer(&event.devices);
     set_state(self, CS_CONNECTION_READY);
     return !self->error;
   }
@@ -338,8 +340,13 @@ static gboolean
 on_line(char *line, gpointer data)
 {
   CsConnection *self = data;
+  g_autoptr(GBytes) message = self->state == CS_CONNECTION_READY ? cs_wire_read_data(line) : NULL;
 
   self->silent_seconds = 0;
+  if (message) {
+    g_signal_emit(self, received_signal, 0, (guint)*line, message);
+    return !self->error;
+  }
   if (self->state >= CS_CONNECTION_LISTING)
     return (line[0] == CS_WIRE_BEAT && !line[1]) || on_event(self, line);
 
@@ -410,6 +417,8 @@ cs_connection_class_init(CsConnectionClass *class)
                              G_TYPE_NONE, 1, G_TYPE_STRING);
   changed_signal = g_signal_new("changed", CS_TYPE_CONNECTION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                 NULL, G_TYPE_NONE, 0);
+  received_signal = g_signal_new("received", CS_TYPE_CONNECTION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 2, G_TYPE_UINT, G_TYPE_BYTES);
 }
 
 static void
@@ -442,6 +451,12 @@ cs_connection_new(const char *command, GError **error)
 }
 
 void
+cs_connection_allow_no_gpu(CsConnection *self)
+{
+  self->allows_no_gpu = TRUE;
+}
+
+void
 cs_connection_start(CsConnection *self, char **askpass)
 {
   g_autoptr(GError) error = NULL;
@@ -450,9 +465,8 @@ cs_connection_start(CsConnection *self, char **askpass)
     end(self, _("%s. Check the command’s name, and that it is installed."), error->message);
     return;
   }
-  self->agent = cs_bootstrap_load_agent();
 
-  g_autofree char *script = cs_bootstrap_make_script(self->agent);
+  g_autofree char *script = cs_bootstrap_make_script(&self->agent);
   g_string_append(self->unsent, script);
   flush(self);
   self->output_id = g_unix_fd_add(self->child.output, G_IO_IN, on_output, self);
@@ -504,6 +518,13 @@ const GError *
 cs_connection_get_error(CsConnection *self)
 {
   return self->error;
+}
+
+void
+cs_connection_send(CsConnection *self, CsWireKind kind, gconstpointer data, gsize size)
+{
+  cs_wire_put_data(self->unsent, kind, data, size);
+  flush(self);
 }
 
 void

@@ -3,10 +3,11 @@
  *
  * Signals:
  *   "said"    (const char *line) the command or the far side printed something
- *   "changed" its state or its progress did */
+ *   "changed" its state or its progress did
+ *   "received" (guint kind, GBytes *data) a message about a recorded program has come */
 #pragma once
 
-#include "cs-request.h"
+#include "cs-wire.h"
 
 #define CS_TYPE_CONNECTION (cs_connection_get_type())
 G_DECLARE_FINAL_TYPE(CsConnection, cs_connection, CS, CONNECTION, GObject)
@@ -21,6 +22,9 @@ typedef enum {
 
 /* Splits the command into words as a shell would. Nothing runs yet. */
 CsConnection *cs_connection_new(const char *command, GError **error);
+
+/* Lets it become ready on a machine where the agent finds no GPU, with no devices. */
+void cs_connection_allow_no_gpu(CsConnection *self);
 
 /* `askpass` is an environment as for cs_child_start(), or NULL. It may end at once. */
 void cs_connection_start(CsConnection *self, char **askpass);
@@ -40,6 +44,9 @@ GArray *cs_connection_get_devices(CsConnection *self);
 
 /* Why it ended, in CS_GPU_ERROR, or NULL until then. */
 const GError *cs_connection_get_error(CsConnection *self);
+
+/* A message about a recorded program. The connection has been ready. */
+void cs_connection_send(CsConnection *self, CsWireKind kind, gconstpointer data, gsize size);
 
 /* These are for the worker, and mean what its own functions do. The connection has been ready.
  * `func` may take over what the event points to, except its request. When the connection ends, the

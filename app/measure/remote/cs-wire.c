@@ -8,7 +8,7 @@
 #include <zlib.h>
 
 /* Raise it when a message changes in a way that the sizes in cs_wire_version() do not show. */
-#define REVISION 1
+#define REVISION 2
 
 #define NO_ERROR (-1)
 #define MAX_DEVICES 64
@@ -48,8 +48,8 @@ cs_wire_version(void)
 
 /* Writing */
 
-static void
-put_line(GString *out, CsWireKind kind, const guint8 *data, gsize size)
+void
+cs_wire_put_data(GString *out, CsWireKind kind, gconstpointer data, gsize size)
 {
   g_autofree char *text = g_base64_encode(data, size);
 
@@ -59,7 +59,7 @@ put_line(GString *out, CsWireKind kind, const guint8 *data, gsize size)
 void
 cs_wire_put(GString *out, CsWireKind kind)
 {
-  put_line(out, kind, NULL, 0);
+  cs_wire_put_data(out, kind, NULL, 0);
 }
 
 static void
@@ -106,7 +106,7 @@ cs_wire_put_request(GString *out, const CsRequest *request)
   memcpy(bytes, &head, sizeof head);
   compress2(bytes + sizeof head, &size, (const Bytef *)cases->data, head.n_cases * sizeof(CsCase),
             Z_BEST_SPEED);
-  put_line(out, CS_WIRE_REQUEST, bytes, sizeof head + size);
+  cs_wire_put_data(out, CS_WIRE_REQUEST, bytes, sizeof head + size);
 }
 
 void
@@ -137,7 +137,7 @@ cs_wire_put_event(GString *out, const CsEvent *event)
     put_text(bytes, event->point->message);
     put_array(bytes, event->point->timeline);
   }
-  put_line(out, CS_WIRE_EVENT, bytes->data, bytes->len);
+  cs_wire_put_data(out, CS_WIRE_EVENT, bytes->data, bytes->len);
 }
 
 /* Reading */
@@ -310,6 +310,15 @@ cs_wire_read_request(const char *line, CsSource **source)
   request->is_check = head.is_check != 0;
   request->quiet_time = g_get_monotonic_time() + CLAMP(head.quiet_span, 0, G_TIME_SPAN_MINUTE);
   return request;
+}
+
+GBytes *
+cs_wire_read_data(const char *line)
+{
+  gsize size = 0;
+  guchar *data = g_ascii_isupper(*line) ? g_base64_decode(line + 1, &size) : NULL;
+
+  return data ? g_bytes_new_take(data, size) : NULL;
 }
 
 gboolean

@@ -4,8 +4,8 @@
 #include "cs-recording.h"
 #include "cs-trace-file.h"
 
+#include <fcntl.h>
 #include <glib/gstdio.h>
-#include <signal.h>
 
 #define PERIOD (250 * G_TIME_SPAN_MILLISECOND)
 #define OUTPUT_BYTES 16384
@@ -104,7 +104,9 @@ on_read(GObject *source, GAsyncResult *result, gpointer data)
   report.profile = profile;
   report.file = file;
   report.output = text;
-  report.problem = error ? error->message : NULL;
+  const GError *problem =
+      error || !report.has_ended ? error : cs_recording_get_error(live->recording);
+  report.problem = problem ? problem->message : NULL;
   live->on_report(&report, live->data);
 }
 
@@ -114,7 +116,7 @@ on_timeout(gpointer data)
   CsLive *live = data;
   g_autoptr(GTask) task = g_task_new(NULL, NULL, on_read, live);
 
-  live->report.has_ended = cs_recording_get_process_id(live->recording) == 0;
+  live->report.has_ended = !cs_recording_is_running(live->recording);
   if (live->report.has_ended)
     live->report.exit_code = cs_recording_get_exit_code(live->recording);
   live->timeout_id = 0;
@@ -125,8 +127,8 @@ on_timeout(gpointer data)
 }
 
 CsLive *
-cs_live_start(const char *command, const char *folder, CsLiveFunc on_report, gpointer data,
-              GError **error)
+cs_live_start(const char *command, const char *folder, CsConnection *connection,
+              CsLiveFunc on_report, gpointer data, GError **error)
 {
   g_autofree char *name = NULL;
   int output = g_file_open_tmp("copyscope-XXXXXX", &name, error);
@@ -139,9 +141,11 @@ cs_live_start(const char *command, const char *folder, CsLiveFunc on_report, gpo
   g_shell_parse_argv(command, NULL, &words, NULL);
 
   CsLive *live = g_new(CsLive, 1);
-  CsRecordingOptions options = {(const char *const[]){"/bin/sh", "-c", command, NULL},
-                                (const char *const *)words, folder, output};
-  *live = (CsLive){on_report, data, cs_recording_start(&options, error), output};
+  int input = open("/dev/null", O_RDONLY | O_CLOEXEC);
+  CsLaunchOptions options = {(const char *const[]){"/bin/sh", "-c", command, NULL},
+                             (const char *const *)words, folder, (int[]){input, output, output}};
+  *live = (CsLive){on_report, data, cs_recording_start(&options, connection, error), output};
+  close(input);
   if (!live->recording) {
     cs_live_free(live);
     return NULL;
@@ -153,10 +157,9 @@ cs_live_start(const char *command, const char *folder, CsLiveFunc on_report, gpo
 void
 cs_live_signal(CsLive *live, int signal)
 {
-  int id = cs_recording_get_process_id(live->recording);
-
-  if (id > 0 && kill(-id, signal) == 0)
+  if (cs_recording_is_running(live->recording))
     g_atomic_int_set(&live->is_stopped, TRUE);
+  cs_recording_signal(live->recording, signal);
 }
 
 void

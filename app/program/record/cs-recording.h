@@ -1,32 +1,32 @@
-/* One run of a user's program under the recorder. */
+/* One run of a user's program under the recorder, here or on another machine, and its trace. */
 #pragma once
 
+#include "cs-launch.h"
+#include "cs-source.h"
 #include "cs-trace.h"
-
-typedef struct {
-  const char *const *argv;
-  const char *const *words; /* those that the user typed, where they are not `argv` */
-  const char *folder;       /* to run it in; NULL for ours */
-  /* 0 shares our streams and our terminal. With a descriptor for all that it prints, it has no
-   * input, and leads a group of processes of its own. */
-  int output;
-  double skip_seconds;     /* from its start */
-  double duration_seconds; /* after those; 0 for no end */
-} CsRecordingOptions;
 
 typedef struct CsRecording CsRecording;
 
-/* The error is G_SPAWN_ERROR where the program could not be started. */
-CsRecording *cs_recording_start(const CsRecordingOptions *options, GError **error);
+/* It runs here if `connection` is NULL, and otherwise needs the default main context to turn. The
+ * error is G_SPAWN_ERROR where the program could not be started. */
+CsRecording *cs_recording_start(const CsLaunchOptions *options, CsConnection *connection,
+                                GError **error);
 
-/* A program that still runs goes on unrecorded. */
+/* A program that still runs here goes on unrecorded. One elsewhere is hung up on. */
 void cs_recording_free(CsRecording *recording);
 
-/* 0 once the program has ended. */
-int cs_recording_get_process_id(CsRecording *recording);
+gboolean cs_recording_is_running(CsRecording *recording);
 
-/* As a shell gives it, once the program has ended. */
+/* Whether a signal to our group of processes reaches the program too. */
+gboolean cs_recording_shares_group(CsRecording *recording);
+
+/* To the program, and to the group that it leads. */
+void cs_recording_signal(CsRecording *recording, int signal);
+
+/* Once it has ended: its code as a shell gives it; or else 0, and why a program on another machine
+ * did not start or was lost. */
 int cs_recording_get_exit_code(CsRecording *recording);
+const GError *cs_recording_get_error(CsRecording *recording);
 
 /* Takes in what has come. The trace belongs to the recording, and to one thread at a time. It is
  * NULL while nothing has run on a GPU. */

@@ -1,17 +1,17 @@
-/* Follows the files of a spool as they grow, and merges their processes into one trace. */
+/* Follows the files of a spool as they grow, and finds their sites in the program's sources. */
 #pragma once
 
-#include "cs-trace.h"
+#include "cs-records.h"
 
 typedef struct CsSpoolReader CsSpoolReader;
 
-/* The trace's times are from `origin_ns`, when the program started in its folder. */
-CsSpoolReader *cs_spool_reader_new(const char *folder, CsTrace *trace, const char *program_folder,
-                                   gint64 origin_ns);
+/* The program started in its folder at `origin_ns`. */
+CsSpoolReader *cs_spool_reader_new(const char *folder, const char *program_folder, gint64 origin_ns,
+                                   CsRecordFunc func, gpointer data);
 void cs_spool_reader_free(CsSpoolReader *reader);
 
-/* Adds what has come, with notes on what went wrong. Returns whether any process has used CUDA. */
+/* Passes on what has come. Returns FALSE if it paused before the end of that. */
 gboolean cs_spool_reader_read(CsSpoolReader *reader);
 
-/* After the last reading: notes what the trace lacks of each process. */
+/* After the last reading: tells of the processes that still run. */
 void cs_spool_reader_finish(CsSpoolReader *reader);
