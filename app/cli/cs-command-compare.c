@@ -13,19 +13,6 @@ typedef struct {
   GPtrArray *all_changes; /* one for each experiment of each comparison */
 } Compared;
 
-static gboolean
-read_tolerance(const char *text, double *tolerance, GError **error)
-{
-  char *end = NULL;
-  double percent = text ? g_ascii_strtod(text, &end) : 100 * CS_USUAL_TOLERANCE;
-
-  *tolerance = percent / 100;
-  if (!text || (end > text && (!*end || g_str_equal(end, "%")) && percent >= 0 && percent <= 100))
-    return TRUE;
-  return cs_fail(error, _("“%s” is not allowed for --tolerance. Use a percentage from 0 to 100."),
-                 text);
-}
-
 /* A run's references are not its figures. */
 static GPtrArray *
 load(const char *path, const CsOptions *options, GError **error)
@@ -227,10 +214,10 @@ static CsExit
 run_command(CsOptions *options)
 {
   g_autoptr(GError) error = NULL;
-  double tolerance = 0;
+  double tolerance = CS_USUAL_TOLERANCE;
 
   if (!cs_sets_check(options, FALSE, &error) ||
-      !read_tolerance(options->tolerance, &tolerance, &error))
+      !cs_options_read_tolerance(options, &tolerance, &error))
     return cs_cli_fail(error);
   if (g_strv_length(options->words) < 2)
     return cs_cli_refuse(_("A file is missing. Use “copyscope-cli compare BASE NEW”."));

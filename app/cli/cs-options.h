@@ -66,6 +66,9 @@ gboolean cs_options_parse(CsOptions *options, const CsCommand *command, char **a
 /* Changes in the view only what was typed, less the `edits`. */
 gboolean cs_options_read_view(CsOptions *options, GError **error);
 
+/* As a share. It is left alone if --tolerance was not given. */
+gboolean cs_options_read_tolerance(const CsOptions *options, double *tolerance, GError **error);
+
 /* Checks that no output would replace a file among the words. */
 gboolean cs_options_spare_inputs(const CsOptions *options, GError **error);
 

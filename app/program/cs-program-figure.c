@@ -1,6 +1,7 @@
 #include "cs-program-figure.h"
 
 #include "cs-gain.h"
+#include "cs-group-words.h"
 #include "cs-lanes.h"
 #include "cs-units.h"
 
@@ -57,12 +58,16 @@ add_findings(CsFigure *figure, const CsDiagnosis *diagnosis)
     const CsGroup *group = finding->group;
     g_autofree char *site = cs_group_describe_site(group, profile);
     g_autofree char *copies = cs_group_describe_copies(group);
-    g_autofree char *saved = cs_finding_format_saving(finding);
+    g_autofree char *saved = cs_format_seconds(MAX(finding->seconds, 0));
     double seconds = profile->has_calls ? group->blocked_seconds : group->gpu_seconds;
 
     panel->bars[panel->n_bars] = (CsBar){
         cs_keep(figure->texts, g_strdup_printf("%s · %s", site, copies)),
-        finding->seconds > 0 ? cs_keep(figure->texts, g_strdup_printf(_("saves %s"), saved)) : "",
+        finding->seconds > 0
+            ? cs_keep(figure->texts,
+                      g_strdup_printf(
+                          finding->remedy->is_upper_bound ? _("at most %s") : _("saves %s"), saved))
+            : "",
         {cs_program_hue(group->direction)},
         .end = seconds,
         .split = group->waiting_seconds};
@@ -125,7 +130,8 @@ add_arrow(CsFigure *figure, CsPanel *panel, const CsFinding *finding)
                                      [CS_CAUSE_SMALL] = N_("the arrow shows what packing gives"),
                                      [CS_CAUSE_LINK] = N_("the arrow shows full speed")};
   CsDot dot = place_group(finding->group);
-  gboolean moves = finding->seconds_after > 0;
+  const CsRemedy *remedy = finding->remedy;
+  gboolean moves = remedy && remedy->seconds_after > 0;
   const char *name =
       *finding->group->file ? finding->group->site : cs_keep(figure->texts, cs_format_bytes(dot.x));
 
@@ -134,8 +140,8 @@ add_arrow(CsFigure *figure, CsPanel *panel, const CsFinding *finding)
             : name;
   panel->arrow = (CsGuide){panel->subtitle, dot.x};
   panel->arrow_from_y = dot.y.median;
-  panel->arrow_to_x = moves ? finding->bytes_after : dot.x;
-  panel->arrow_to_y = moves ? finding->bytes_after / finding->seconds_after : dot.y.median;
+  panel->arrow_to_x = moves ? remedy->bytes_after : dot.x;
+  panel->arrow_to_y = moves ? remedy->bytes_after / remedy->seconds_after : dot.y.median;
   cs_axis_include(&panel->x, panel->arrow_to_x);
   cs_axis_include(&panel->y, panel->arrow_to_y);
 }
@@ -208,6 +214,15 @@ add_lane(const Lanes *lanes, const char *label, double busy_seconds)
                       cs_keep(t, cs_format_seconds(busy_seconds)));
 }
 
+/* The host is also blocked by its allocations, which come after the copies here. */
+static const CsCopy *
+copy_at(const CsPart *part, guint index)
+{
+  return index < part->copies->len
+             ? &g_array_index(part->copies, CsCopy, index)
+             : &g_array_index(part->allocations, CsCopy, index - part->copies->len);
+}
+
 /* The marked ones go on top. */
 static void
 add_copies(const Lanes *lanes, const CsDiagnosis *diagnosis, const CsPart *part,
@@ -215,10 +230,11 @@ add_copies(const Lanes *lanes, const CsDiagnosis *diagnosis, const CsPart *part,
 {
   const CsGroup *groups = (const CsGroup *)diagnosis->profile->groups->data;
   double until = lanes->from_seconds + lanes->panel->x.max;
+  guint count = part->copies->len + (on_host ? part->allocations->len : 0);
   double seconds = 0;
 
-  for (guint i = 0; i < part->copies->len; i++) {
-    const CsCopy *copy = &g_array_index(part->copies, CsCopy, i);
+  for (guint i = 0; i < count; i++) {
+    const CsCopy *copy = copy_at(part, i);
     double start = on_host ? copy->called : copy->start;
     double end = on_host ? start + copy->blocked_seconds : copy->end;
 
@@ -227,8 +243,8 @@ add_copies(const Lanes *lanes, const CsDiagnosis *diagnosis, const CsPart *part,
 
   GArray *lane = add_lane(lanes, on_host ? _("Host blocked") : _("Copies"), seconds);
   for (int is_faint = TRUE; is_faint >= 0; is_faint--) {
-    for (guint i = 0; i < part->copies->len; i++) {
-      const CsCopy *copy = &g_array_index(part->copies, CsCopy, i);
+    for (guint i = 0; i < count; i++) {
+      const CsCopy *copy = copy_at(part, i);
 
       if (is_faint == (marked && &groups[copy->group] != marked) &&
           (!on_host || copy->blocked_seconds > 0))
@@ -265,7 +281,7 @@ static const CsPart *
 first_part(const CsDiagnosis *diagnosis)
 {
   return diagnosis->findings->len > 0 ? cs_diagnosis_at(diagnosis, 0)->group->part
-                                      : diagnosis->profile->parts->pdata[0];
+                                      : diagnosis->profile->breakdown.part;
 }
 
 /* Its axis begins at 0 however far in it is zoomed, so that three digits tell its ticks apart. */

@@ -6,3 +6,6 @@
 
 /* Of an array of CsDiagnosis, which is not empty. */
 CsReport cs_program_report(const GPtrArray *diagnoses);
+
+/* The first of them, where they are before and after a change; or NULL. */
+const CsDiagnosis *cs_diagnoses_find_before(const GPtrArray *diagnoses);
