@@ -73,8 +73,8 @@ if is_portable and has_new_glibc
   old_symbols_dep = declare_dependency(
     sources: custom_target(output: 'old-symbols.S', capture: true,
                            command: [find_program('build-aux/old-symbols'), glibc]),
-    # Until 2.34 these three were libraries of their own.
-    link_args: '-Wl,--push-state,--no-as-needed,-l:libpthread.so.0,-l:libdl.so.2,-l:librt.so.1,--pop-state',
+    # Until 2.34 the last three were libraries of their own.
+    link_args: '-Wl,--push-state,--no-as-needed,-lm,-l:libpthread.so.0,-l:libdl.so.2,-l:librt.so.1,--pop-state',
   )
 endif
 

@@ -16,10 +16,10 @@ plain_tests = {
   'program': ['graph', 'traces'],
 }
 plain_scripts = {
-  'report': ['exports', 'figures'],
+  'report': ['exports', 'figures', 'html'],
   'machine': ['fleet'],
   'runs': ['compare'],
-  'program': ['advice', 'analyze', 'cases', 'programs', 'whatif'],
+  'program': ['advice', 'analyze', 'gate', 'cases', 'programs', 'whatif'],
   'import': ['import', 'pastes'],
   'cli': ['files', 'recorded'],
 }

@@ -9,7 +9,6 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import tap
@@ -40,22 +39,6 @@ class Via(FakeCase):
         path.write_text(f"#!/bin/sh\n{text}\n")
         path.chmod(0o755)
         return "--via", f"env CS_TEST={self.folder} XDG_CACHE_HOME={self.cache} {path}"
-
-    def far_processes(self):
-        found = []
-        for path in Path("/proc").glob("[0-9]*/environ"):
-            try:
-                if f"CS_TEST={self.folder}".encode() in path.read_bytes().split(b"\0"):
-                    found.append(int(path.parent.name))
-            except OSError:
-                continue
-        return found
-
-    def wait_until(self, condition):
-        deadline = time.monotonic() + TIMEOUT_SECONDS
-        while not condition():
-            self.assertLess(time.monotonic(), deadline)
-            time.sleep(0.01)
 
     def start_long_run(self):
         """Returns once points have come up, with the process and the agent's id."""
@@ -88,7 +71,8 @@ class Via(FakeCase):
         self.cli("devices", *self.via(before="echo Message of the day;"))
         self.assertIn("Welcome to a made-up cluster\n", self.messages)
         self.assertIn("Message of the day\n", self.messages)
-        (sent,) = (self.cache / "copyscope").iterdir()
+        (sent,) = self.cache.glob("copyscope/*/copyscope-agent")
+        self.assertEqual(list((self.cache / "copyscope").iterdir()), [sent.parent])
         self.assertEqual(sent.read_bytes(), AGENT.read_bytes())
 
         before = sent.stat().st_mtime_ns

@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -89,6 +90,23 @@ class CliCase(unittest.TestCase):
 
     def read(self, name):
         return (self.folder / name).read_bytes().decode()
+
+    def far_processes(self):
+        """Those that were started with CS_TEST set to this test's folder."""
+        found = []
+        for path in Path("/proc").glob("[0-9]*/environ"):
+            try:
+                if f"CS_TEST={self.folder}".encode() in path.read_bytes().split(b"\0"):
+                    found.append(int(path.parent.name))
+            except OSError:
+                continue
+        return found
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + TIMEOUT_SECONDS
+        while not condition():
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.01)
 
     def use_decimal_comma(self):
         name = "de_DE.UTF-8"

@@ -20,7 +20,7 @@ if has_cuda
 endif
 
 if has_cuda and has_portable_agent
-  test('agent', python, args: [files('test_agent.py'), agent], suite: 'system', kwargs: common)
+  test('agent', python, args: [files('test_agent.py'), agent, has_recorder ? recorder : agent], suite: 'system', kwargs: common)
 endif
 
 # It makes builds of its own, so a sanitizer would add nothing.

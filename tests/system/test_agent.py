@@ -1,4 +1,4 @@
-"""What the agent needs of the machine that it is sent to. Usage: test_agent.py AGENT"""
+"""What is needed of the machine that they are sent to. Usage: test_agent.py AGENT RECORDER"""
 
 import re
 import subprocess
@@ -13,12 +13,16 @@ GLIBC = r"ld-linux.*|lib(c|m|dl|rt|pthread)\.so\.\d"
 
 
 class Agent(unittest.TestCase):
-    def test_it_needs_only_glibc_2_28(self):
-        libraries = re.findall(r"NEEDED.*\[(.*)\]", output_of("readelf", "-dW", AGENT))
+    def test_they_need_only_glibc_2_28(self):
+        for path in sys.argv[1:3]:
+            self.assert_portable(path)
+
+    def assert_portable(self, path):
+        libraries = re.findall(r"NEEDED.*\[(.*)\]", output_of("readelf", "-dW", path))
         self.assertIn("libpthread.so.0", libraries)
         self.assertEqual([name for name in libraries if not re.fullmatch(GLIBC, name)], [])
         symbols = re.findall(
-            r"(\w+)@GLIBC_2\.(\d+)", output_of("readelf", "-W", "--dyn-syms", AGENT)
+            r"(\w+)@GLIBC_2\.(\d+)", output_of("readelf", "-W", "--dyn-syms", path)
         )
         self.assertIn("pthread_create", dict(symbols))
         self.assertEqual([name for name, minor in symbols if int(minor) > 28], [])
@@ -33,4 +37,4 @@ class Agent(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    tap.main(sys.argv[2:])
+    tap.main(sys.argv[3:])

@@ -38,11 +38,11 @@ foreach name : ['snippet-dialog', 'window-health', 'window-live']
        kwargs: name == 'window-health' ? with_nvml : common)
 endforeach
 
-if can_connect
+if can_connect and has_recorder
   program = executable('test-window-remote', 'test-window-remote.c',
                        dependencies: [driver_dep, fake_backend_dep])
-  test('window-remote', with_sshd, args: [on_xvfb.full_path(), program, fake_agent], suite: 'ui',
-       kwargs: common)
+  test('window-remote', with_sshd, args: [on_xvfb.full_path(), program, fake_agent, fake_program],
+       depends: recorder, suite: 'ui', kwargs: common)
 endif
 
 program = executable('fake-copyscope', '../../ui/main.c',

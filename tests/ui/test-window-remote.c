@@ -1,6 +1,7 @@
 /* The real window on a machine without a GPU, and through a real OpenSSH server to the agent on the
- * fake runtime. Its argument is that agent. */
+ * fake runtime. Its arguments are that agent, and a program on the fake CUPTI. */
 #include "cs-askpass.h"
+#include "cs-program-page.h"
 #include "cs-run-json.h"
 #include "driver.h"
 #include "fake-cuda.h"
@@ -8,6 +9,8 @@
 #include <sys/wait.h>
 
 #define TITLE "Connect to a GPU"
+
+static const char *fake_program;
 
 static gboolean
 is_shown(const char *path)
@@ -135,6 +138,40 @@ test_loss(void)
 }
 
 static void
+test_recording(void)
+{
+  g_autofree char *command = command_for("far");
+  g_autofree char *path = g_canonicalize_filename(fake_program, NULL);
+  g_autofree char *folder = g_path_get_dirname(path);
+
+  start_window();
+  cs_window_connect(CS_WINDOW(main_window()), command);
+  CsConnection *connection = wait_for_figures(NULL);
+  CsProgram *program = cs_program_page_get_program(CS_PROGRAM_PAGE(widget_at("program-page")));
+  press_keys("ctrl+4");
+  g_assert_true(is_shown("far-folder"));
+  gtk_editable_set_text(GTK_EDITABLE(widget_at("far-folder")), folder);
+  gtk_editable_set_text(GTK_EDITABLE(widget_at("command")),
+                        "echo ${SSH_CLIENT%% *}; ./fake-program loop");
+  click("record");
+  wait_until(cs_program_get_view(program) && strstr(cs_program_get_output(program), "looping"));
+  g_assert_cmpstr(cs_program_get_output(program), ==, "127.0.0.1\nlooping\n");
+  click("record");
+  wait_until(cs_program_get_state(program) == CS_PROGRAM_RESTING &&
+             !cs_program_awaits_costs(program));
+  g_assert_null(cs_program_get_problem(program));
+  assert_contains(cs_diagnosis_at(cs_program_get_view(program)->diagnosis, 0)->group->detail,
+                  "fake_copy(8 << 20)");
+
+  click("record");
+  wait_until(strstr(cs_program_get_output(program), "looping"));
+  cs_connection_close(connection);
+  wait_until(cs_program_get_state(program) == CS_PROGRAM_RESTING);
+  assert_contains(cs_program_get_problem(program), "was closed");
+  close_window();
+}
+
+static void
 test_refusals(void)
 {
   g_autofree char *refusing = command_for("refusing");
@@ -223,10 +260,12 @@ main(int argc, char **argv)
 
   g_autofree char *agent = g_canonicalize_filename(argv[1], NULL);
   g_setenv("COPYSCOPE_AGENT", agent, TRUE);
+  fake_program = argv[2];
   g_test_init(&argc, &argv, NULL);
   driver_init();
   g_test_add_func("/window/remote/measuring", test_measuring);
   g_test_add_func("/window/remote/loss", test_loss);
+  g_test_add_func("/window/remote/recording", test_recording);
   g_test_add_func("/window/remote/refusals", test_refusals);
   g_test_add_func("/window/remote/checks", test_checks);
   return g_test_run();

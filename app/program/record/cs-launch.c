@@ -12,6 +12,7 @@
 #include <signal.h>
 #include <sys/file.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #define INJECTION_VARIABLE "CUDA_INJECTION64_PATH"
 
@@ -62,9 +63,11 @@ make_environment(const CsLaunch *launch, const CsLaunchOptions *options, gint64 
   if (options->skip_seconds > 0)
     set_time(&environment, CS_SPOOL_FROM_VARIABLE, from_ns);
   if (options->duration_seconds > 0)
-    set_time(&environment, CS_SPOOL_UNTIL_VARIABLE, from_ns + (gint64)(options->duration_seconds * 1e9));
+    set_time(&environment, CS_SPOOL_UNTIL_VARIABLE,
+             from_ns + (gint64)(options->duration_seconds * 1e9));
   /* Python holds back what it prints to anything but a terminal. */
-  return options->streams ? g_environ_setenv(environment, "PYTHONUNBUFFERED", "1", FALSE) : environment;
+  return options->streams ? g_environ_setenv(environment, "PYTHONUNBUFFERED", "1", FALSE)
+                          : environment;
 }
 
 /* GLib gives a child the default for these, but what nohup or a shell has ignored must stay so. */
@@ -93,7 +96,8 @@ static gboolean
 spawn(CsLaunch *launch, const CsLaunchOptions *options, char **environment, GError **error)
 {
   const int *streams = options->streams ? options->streams : (const int[]){-1, -1, -1};
-  GSpawnFlags shares = options->streams ? 0 : G_SPAWN_CHILD_INHERITS_STDIN | G_SPAWN_LEAVE_DESCRIPTORS_OPEN;
+  GSpawnFlags shares =
+      options->streams ? 0 : G_SPAWN_CHILD_INHERITS_STDIN | G_SPAWN_LEAVE_DESCRIPTORS_OPEN;
   Child child = {launch->leads_group = options->streams != NULL};
   struct sigaction ending;
   g_autoptr(GError) cause = NULL;
@@ -103,9 +107,13 @@ spawn(CsLaunch *launch, const CsLaunchOptions *options, char **environment, GErr
   /* Where we were started with it ignored, the exit code would be lost. */
   if (sigaction(SIGCHLD, NULL, &ending) == 0 && ending.sa_handler == SIG_IGN)
     signal(SIGCHLD, SIG_DFL);
-  if (g_spawn_async_with_fds(options->folder, (char **)options->argv, environment, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES | shares, set_up_child, &child, &launch->process, streams[0], streams[1], streams[2], &cause))
+  if (g_spawn_async_with_fds(
+          options->folder, (char **)options->argv, environment,
+          G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES | shares,
+          set_up_child, &child, &launch->process, streams[0], streams[1], streams[2], &cause))
     return TRUE;
-  g_set_error(error, cause->domain, cause->code, _("%s. Check the command and its folder."), cause->message);
+  g_set_error(error, cause->domain, cause->code, _("%s. Check the command and its folder."),
+              cause->message);
   return FALSE;
 }
 

@@ -13,6 +13,11 @@ foreach name : ['cupti', 'keeping', 'record', 'sources']
   test(name, python, depends: [recorder, hollow_cupti], suite: 'record', kwargs: common,
        args: [files('test_@0@.py'.format(name)), cli, fake_program, get_option('b_sanitize')])
 endforeach
+if can_connect
+  test('record-via', with_sshd, depends: [recorder, agent, fake_agent], suite: 'record', kwargs: common,
+       args: [python.full_path(), files('test_via.py'), cli, fake_program, get_option('b_sanitize'),
+              fake_agent])
+endif
 
 program = custom_target(input: 'programs/copies.cu', output: 'copies',
                         command: [nvcc, '-g', '-Wno-deprecated-gpu-targets', '@INPUT@', '-o', '@OUTPUT@'])
