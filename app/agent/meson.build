@@ -14,7 +14,7 @@ if has_portable_agent
   # Some, such as libmount, have no archive. The agent uses nothing of them, but
   # dependency(static: true) would warn.
   archives = []
-  foreach flag : run_command('pkg-config', '--static', '--libs-only-l', 'gio-2.0', 'libdw', check: true).stdout().split()
+  foreach flag : run_command('pkg-config', '--static', '--libs-only-l', 'libdw', 'gio-2.0', check: true).stdout().split()
     if flag not in ['-lm', '-ldl', '-lpthread', '-lrt']
       archives += cc.find_library(flag.substring(2), static: true, required: false)
     endif

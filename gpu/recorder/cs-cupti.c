@@ -16,7 +16,8 @@ typedef struct {
   char cupti[PATH_MAX];
   char runtime[PATH_MAX]; /* its folder */
   char packages[PATH_MAX];
-  int version; /* the runtime's; 0 where that is linked in */
+  char recorder[PATH_MAX]; /* its folder */
+  int version;             /* the runtime's; 0 where that is linked in */
 } Places;
 
 static int
@@ -35,6 +36,8 @@ note_place(struct dl_phdr_info *module, size_t size, void *data)
     snprintf(places->runtime, PATH_MAX, "%.*s", (int)(file - name), name);
     places->version = (int)strtol(number + strlen(".so."), NULL, 10);
   }
+  if (file && strstr(file, "/libcopyscope-recorder."))
+    snprintf(places->recorder, PATH_MAX, "%.*s", (int)(file - name), name);
   if (packages)
     snprintf(places->packages, PATH_MAX, "%.*s-packages", (int)(packages - name), name);
   return 0;
@@ -77,10 +80,12 @@ static void *
 open_version(const Places *places, int version)
 {
   static const char *const in_toolkit = "{lib,lib64,extras/CUPTI/lib64}";
+  static const char *const beside_wheel = "../python3*/*-packages/nvidia/*/lib";
   void *library = open_below(places->runtime, "{.,../extras/CUPTI/lib64}", version);
 
   library = library ? library : open_below(places->packages, "{nvidia/*/lib,../..}", version);
   library = library ? library : open_by_name(version);
+  library = library ? library : open_below(places->recorder, beside_wheel, version);
   library = library ? library : open_below(getenv("CUDA_HOME"), in_toolkit, version);
   return library ? library : open_below("/usr/local/cuda{,-*}", in_toolkit, version);
 }

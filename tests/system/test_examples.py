@@ -16,6 +16,7 @@ from made_up_checks import write_check
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 COMMAND = re.compile(r"^ *(?:copyscope-cli|build-aux/run cli) (?!record)([^|#\n]+)(?:#.*)?$", re.M)
+IN_TABLE = re.compile(r"\| `build-aux/run cli (?!record)(.*?)`")
 
 
 def anchors_of(page):
@@ -38,12 +39,13 @@ class Examples(CliCase):
         shutil.copy(ROOT / "tests/import/files/bandwidthtest.txt", self.folder / "bandwidth.txt")
         for name in ("before.json.gz", "after.json.gz"):
             shutil.copy(ROOT / "data/example/example.json.gz", self.folder / name)
+        (self.folder / "data").symlink_to(ROOT / "data")
         (self.folder / "checks").mkdir()
         write_check(self.folder / "checks/a.json", {}, {})
         commands = [
             shlex.split(re.sub(r"--via '.*?'|--device all", "", line).replace("*", "a"))
             for page in PAGES
-            for line in COMMAND.findall(page.read_text())
+            for line in COMMAND.findall(page.read_text()) + IN_TABLE.findall(page.read_text())
         ]
         self.assertGreater(len(commands), 10)
         for words in commands:

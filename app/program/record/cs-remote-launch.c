@@ -11,6 +11,7 @@ struct CsRemoteLaunch {
   CsStreams *streams;
   GAsyncQueue *records; /* of GBytes */
   gboolean has_ended;
+  gboolean is_impatient; /* a signal has come since, so its output is not waited for */
   int exit_code;
   GError *error;
 };
@@ -102,12 +103,13 @@ cs_remote_launch_free(CsRemoteLaunch *launch)
 gboolean
 cs_remote_launch_is_running(CsRemoteLaunch *launch)
 {
-  return !launch->has_ended || !cs_streams_are_drained(launch->streams);
+  return !launch->has_ended || !(launch->is_impatient || cs_streams_are_drained(launch->streams));
 }
 
 void
 cs_remote_launch_signal(CsRemoteLaunch *launch, int signal)
 {
+  launch->is_impatient = launch->has_ended;
   send_while_running(launch, CS_WIRE_SIGNAL, &(guint8){(guint8)signal}, 1);
 }
 

@@ -38,7 +38,7 @@ class Via(RecordCase):
         here = self.found()
         self.record(*self.via, *steps, code=3)
         self.assertEqual(self.found(), here)
-        self.assertIn("fake-program\n====", self.messages)
+        self.assertIn("fake-program ====", self.report)
         self.assertRegex(self.report, r"fake-program.c:\d+")
         self.assertIn("fake_copy(8 << 20);", self.read("t.json"))
         for private in ("SECRET", "The batch", "ssh", str(self.far)):
