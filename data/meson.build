@@ -32,7 +32,7 @@ metainfo = i18n.merge_file(
 )
 mime_type = i18n.merge_file(
   input: application_id + '.mime.xml.in', output: application_id + '.xml',
-  po_dir: '../po', install: true, install_dir: datadir / 'mime/packages',
+  data_dirs: '.', po_dir: '../po', install: true, install_dir: datadir / 'mime/packages',
 )
 
 icons = files(application_id + '.svg', application_id + '-symbolic.svg')
