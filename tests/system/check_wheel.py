@@ -15,13 +15,12 @@ GLIBC = r"lib(c|m|dl|rt|pthread|resolv)\.so\.\d"
 
 
 class Wheel(unittest.TestCase):
-    @classmethod
-    def setUpClass(cls):
-        cls.top = Path(tempfile.mkdtemp()).resolve()
-        cls.addClassCleanup(shutil.rmtree, cls.top)
-        output_of(sys.executable, "-m", "venv", cls.top)
-        output_of(cls.top / "bin/pip", "install", "--no-index", WHEEL)
-        cls.cli = cls.top / "bin/copyscope-cli"
+    def setUp(self):
+        self.top = Path(tempfile.mkdtemp()).resolve()
+        self.addCleanup(shutil.rmtree, self.top)
+        output_of(sys.executable, "-m", "venv", self.top)
+        output_of(self.top / "bin/pip", "install", "--no-index", WHEEL)
+        self.cli = self.top / "bin/copyscope-cli"
 
     def foreign_libraries(self, path):
         found = re.findall(r"(\S+) => (\S+)", output_of("ldd", path))
