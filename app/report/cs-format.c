@@ -76,7 +76,13 @@ cs_report_write(const CsReport *report, CsFormat format, const CsView *view, GEr
     return cs_write_pages(report, view, error);
   if (format != CS_FORMAT_HTML)
     return draw(report, (CsImageFormat)(format - CS_FORMAT_PNG), view, error);
+  if (report->add_pages)
+    return cs_write_html(report, view, NULL, error);
 
-  g_autoptr(GBytes) svg = report->add_pages ? NULL : draw(report, CS_IMAGE_SVG, view, error);
-  return svg || report->add_pages ? cs_write_html(report, view, svg, error) : NULL;
+  /* The page has the figure's usual title already. */
+  CsView untitled = view ? *view : (CsView){0};
+  untitled.title = untitled.title ? untitled.title : "";
+
+  g_autoptr(GBytes) svg = draw(report, CS_IMAGE_SVG, &untitled, error);
+  return svg ? cs_write_html(report, view, svg, error) : NULL;
 }
