@@ -1,4 +1,5 @@
-/* CopyScope's own files, which are found from where the program lies: installed or in a build folder. */
+/* CopyScope's own files, which are found from where the program lies: installed or in a build
+ * folder. */
 #pragma once
 
 #include <glib.h>

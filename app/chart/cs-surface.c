@@ -155,8 +155,7 @@ cs_surface_finish(CsSurface *surface, GError **error)
 static gpointer
 use_own_fonts(gpointer unused)
 {
-  g_autofree char *path =
-      cs_find_part("fonts.conf", (const char *const[]){CS_PRIVATE_DIR, NULL});
+  g_autofree char *path = cs_find_part("fonts.conf", (const char *const[]){CS_PRIVATE_DIR, NULL});
   FcConfig *config = path ? FcConfigCreate() : NULL;
 
   if (config && FcConfigParseAndLoad(config, (const FcChar8 *)path, FcTrue))

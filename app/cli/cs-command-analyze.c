@@ -42,7 +42,9 @@ give_verdict(const GPtrArray *diagnoses, double tolerance)
   gboolean is_slower = gain->change > tolerance + ROUNDING;
   g_autofree char *change = g_strdup_printf("%+.1f%%", 100 * gain->change);
   g_autofree char *limit = g_strdup_printf("%g%%", 100 * tolerance);
-  cs_cli_say(is_slower ? _("Failed: the time changed by %s, and the tolerance is %s.") : _("Passed: the time changed by %s, and the tolerance is %s."), change, limit);
+  cs_cli_say(is_slower ? _("Failed: the time changed by %s, and the tolerance is %s.")
+                       : _("Passed: the time changed by %s, and the tolerance is %s."),
+             change, limit);
   return is_slower ? CS_EXIT_FOUND : CS_EXIT_DONE;
 }
 
@@ -55,10 +57,12 @@ run_command(CsOptions *options)
   if (!options->words[0])
     return cs_cli_refuse(_("A trace is missing. Make one with “copyscope-cli record -- PROGRAM”."));
   if (options->tolerance && g_strv_length(options->words) != 2)
-    return cs_cli_refuse(_("--tolerance needs two traces. Use “copyscope-cli analyze BEFORE AFTER --tolerance 5”."));
+    return cs_cli_refuse(
+        _("--tolerance needs two traces. Use “copyscope-cli analyze BEFORE AFTER --tolerance 5”."));
 
   g_autoptr(CsSource) source =
-      cs_options_read_tolerance(options, &tolerance, &error) && cs_options_spare_inputs(options, &error)
+      cs_options_read_tolerance(options, &tolerance, &error) &&
+              cs_options_spare_inputs(options, &error)
           ? cs_cli_choose_source(options->device, options->replay, options->via, &error)
           : NULL;
   g_autoptr(GPtrArray) profiles = source ? load(options->words, &error) : NULL;

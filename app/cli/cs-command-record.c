@@ -235,7 +235,8 @@ run_command(CsOptions *options)
           : NULL;
   g_autoptr(CsConnection) connection =
       source && options->via ? connect_via(options, source, &error) : NULL;
-  g_autoptr(CsRecording) recording = error ? NULL : cs_recording_start(&how, connection, &error);
+  g_autoptr(CsRecording) recording =
+      source && !error ? cs_recording_start(&how, connection, &error) : NULL;
 
   if (!recording)
     return exit_code_of(error);

@@ -94,7 +94,9 @@ static const Option all[] = {
      N_("Ignore how a run's figures were set up when it was saved")},
     {"tolerance", "compare", TEXT(tolerance),
      N_("Accept the loss of this much speed (5), or of as much as is noise"), N_("PERCENT")},
-    {"tolerance", "analyze", TEXT(tolerance), N_("With two traces, exit with 1 if the later step is slower by more than this"), N_("PERCENT")},
+    {"tolerance", "analyze", TEXT(tolerance),
+     N_("With two traces, exit with 1 if the later step is slower by more than this"),
+     N_("PERCENT")},
     {"quality", "run", TEXT(quality),
      N_("How long to sample: quick, normal (the default) or precise"), N_("QUALITY")},
     {"every-step", "run", FLAG(every_step),
@@ -222,7 +224,8 @@ cs_options_read_tolerance(const CsOptions *options, double *tolerance, GError **
     return TRUE;
   *tolerance = g_ascii_strtod(text, &end) / 100;
   return (end > text && (!*end || g_str_equal(end, "%")) && *tolerance >= 0 && *tolerance <= 1) ||
-         cs_fail(error, _("“%s” is not allowed for --tolerance. Use a percentage from 0 to 100."), text);
+         cs_fail(error, _("“%s” is not allowed for --tolerance. Use a percentage from 0 to 100."),
+                 text);
 }
 
 static gboolean

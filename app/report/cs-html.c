@@ -5,24 +5,24 @@
 
 #include <glib/gi18n.h>
 
-#define HEAD \
-  "<!DOCTYPE html>\n" \
-  "<html lang=\"%s\">\n" \
-  "<meta charset=\"utf-8\">\n" \
-  "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n" \
-  "<meta http-equiv=\"Content-Security-Policy\"" \
-  " content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n" \
-  "<style>\n" \
-  ":root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif }\n" \
-  "body { max-width: 64rem; margin: 2rem auto; padding: 0 1rem }\n" \
-  "img { display: block; width: 100%%; margin: 1rem 0 }\n" \
-  "table { display: block; overflow-x: auto; margin: 1rem 0; border-collapse: collapse }\n" \
-  "th, td { padding: .2rem .7rem; border-bottom: 1px solid #8884; text-align: left;" \
-  " vertical-align: top }\n" \
-  ".number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums }\n" \
-  "pre { overflow-x: auto; padding: .7rem; background: #8882 }\n" \
-  ".lead { font-weight: bold }\n" \
-  ".note, footer { font-size: .9rem; opacity: .75 }\n" \
+#define HEAD                                                                                       \
+  "<!DOCTYPE html>\n"                                                                              \
+  "<html lang=\"%s\">\n"                                                                           \
+  "<meta charset=\"utf-8\">\n"                                                                     \
+  "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"                     \
+  "<meta http-equiv=\"Content-Security-Policy\""                                                   \
+  " content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n"                   \
+  "<style>\n"                                                                                      \
+  ":root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif }\n"                     \
+  "body { max-width: 64rem; margin: 2rem auto; padding: 0 1rem }\n"                                \
+  "img { display: block; width: 100%%; margin: 1rem 0 }\n"                                         \
+  "table { display: block; overflow-x: auto; margin: 1rem 0; border-collapse: collapse }\n"        \
+  "th, td { padding: .2rem .7rem; border-bottom: 1px solid #8884; text-align: left;"               \
+  " vertical-align: top }\n"                                                                       \
+  ".number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums }\n"       \
+  "pre { overflow-x: auto; padding: .7rem; background: #8882 }\n"                                  \
+  ".lead { font-weight: bold }\n"                                                                  \
+  ".note, footer { font-size: .9rem; opacity: .75 }\n"                                             \
   "</style>\n"
 
 static void
@@ -50,7 +50,8 @@ add_table(GString *html, const CsTable *table, guint n_heading_rows)
     g_string_append(html, "<tr>\n");
     for (guint column = 0; column < table->n_columns; column++)
       add_element(html, row < n_heading_rows ? "th" : "td",
-                  column < table->n_text_columns ? NULL : "number", cs_table_get(table, row, column));
+                  column < table->n_text_columns ? NULL : "number",
+                  cs_table_get(table, row, column));
     g_string_append(html, "</tr>\n");
   }
   g_string_append(html, "</table>\n");
@@ -63,16 +64,16 @@ add_picture(GString *html, GBytes *svg, const char *description)
   g_autofree char *data = g_base64_encode(g_bytes_get_data(svg, NULL), g_bytes_get_size(svg));
   g_autofree char *escaped = cs_svg_escape(description ? description : _("Figure"));
 
-  g_string_append_printf(html, "<img alt=\"%s\" src=\"data:image/svg+xml;base64,%s\">\n", escaped, data);
+  g_string_append_printf(html, "<img alt=\"%s\" src=\"data:image/svg+xml;base64,%s\">\n", escaped,
+                         data);
 }
 
 static gboolean
 add_block(GString *html, const CsBlock *block, const CsView *view, GError **error)
 {
   static const char *const elements[][2] = {
-      [CS_BLOCK_HEADING] = {"h2"},  [CS_BLOCK_LEAD] = {"p", "lead"},
-      [CS_BLOCK_PARAGRAPH] = {"p"}, [CS_BLOCK_CODE] = {"pre"},
-      [CS_BLOCK_HEADLINE] = {"h3"}, [CS_BLOCK_NOTE] = {"p", "note"},
+      [CS_BLOCK_HEADING] = {"h2"}, [CS_BLOCK_LEAD] = {"p", "lead"}, [CS_BLOCK_PARAGRAPH] = {"p"},
+      [CS_BLOCK_CODE] = {"pre"},   [CS_BLOCK_HEADLINE] = {"h3"},    [CS_BLOCK_NOTE] = {"p", "note"},
       [CS_BLOCK_SECTION] = {"h3"},
   };
 

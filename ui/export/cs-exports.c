@@ -358,7 +358,8 @@ on_export_report(GSimpleAction *action, GVariant *parameter, gpointer data)
 static const GActionEntry entries[] = {
     {"export-figure", on_export_figure}, {"copy-figure", on_copy_figure},
     {"copy-table", on_copy_table},       {"export-csv", on_export_csv},
-    {"export-latex", on_export_latex},   {"export-html", on_export_html}, {"export-report", on_export_report},
+    {"export-latex", on_export_latex},   {"export-html", on_export_html},
+    {"export-report", on_export_report},
 };
 
 static void

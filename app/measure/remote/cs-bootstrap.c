@@ -97,7 +97,7 @@ char *
 cs_bootstrap_find_recorder(void)
 {
   return cs_find_part(RECORDER, (const char *const[]){CS_PRIVATE_DIR, ".", "../gpu/recorder",
-                                                           "../../gpu/recorder", NULL});
+                                                      "../../gpu/recorder", NULL});
 }
 
 char *
@@ -105,9 +105,8 @@ cs_bootstrap_make_script(GBytes **agent)
 {
   const char *named = g_getenv("COPYSCOPE_AGENT");
   g_autofree char *path =
-      named
-          ? g_strdup(named)
-          : cs_find_part(AGENT, (const char *const[]){".", "../agent", "../app/agent", NULL});
+      named ? g_strdup(named)
+            : cs_find_part(AGENT, (const char *const[]){".", "../agent", "../app/agent", NULL});
   g_autofree char *recorder = cs_bootstrap_find_recorder();
   g_autoptr(GString) names = g_string_new(NULL);
   g_autoptr(GString) sizes = g_string_new(NULL);

@@ -10,7 +10,7 @@ typedef struct {
   double gained_step_seconds;   /* less than 0 for a loss */
   double promised_seconds;      /* both over the earlier trace's steps */
   double gained_seconds;
-  double change; /* of a step, or else of the whole run: 0.2 is a fifth longer */
+  double change;           /* of a step, or else of the whole run: 0.2 is a fifth longer */
   gboolean is_upper_bound; /* of the promise */
   char *headline;
   CsTable *totals;   /* of both traces, side by side */

@@ -9,8 +9,8 @@ typedef struct CsMerger CsMerger;
 CsMerger *cs_merger_new(CsTrace *trace);
 void cs_merger_free(CsMerger *merger);
 
-/* A CsRecordFunc. */
-gboolean cs_merger_add(const CsRecord *record, const char *text, gpointer merger);
+/* A CsRecordFunc, whose data is the merger. */
+gboolean cs_merger_add(const CsRecord *record, const char *text, gpointer data);
 
 /* After the last record. Returns whether any process has used CUDA. */
 gboolean cs_merger_finish(CsMerger *merger);
