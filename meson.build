@@ -19,7 +19,8 @@ private_dir = get_option('libdir') / 'copyscope'
 locale_dir = get_option('localedir')
 parts_prefix = ''
 if get_option('wheel')
-  private_dir = 'lib/copyscope'
+  # "pip install --target" would drop a folder named lib.
+  private_dir = 'libexec/copyscope'
   parts_prefix = get_option('datadir')
   missing = run_command('build-aux/install-packages', '--missing', 'base', check: true).stdout().strip()
   if missing != ''

@@ -80,7 +80,7 @@ static void *
 open_version(const Places *places, int version)
 {
   static const char *const in_toolkit = "{lib,lib64,extras/CUPTI/lib64}";
-  static const char *const beside_wheel = "../python3*/*-packages/nvidia/*/lib";
+  static const char *const beside_wheel = "../../lib/python3*/*-packages/nvidia/*/lib";
   void *library = open_below(places->runtime, "{.,../extras/CUPTI/lib64}", version);
 
   library = library ? library : open_below(places->packages, "{nvidia/*/lib,../..}", version);

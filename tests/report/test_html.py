@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+import re
 import sys
 import xml.etree.ElementTree as ET
 from html.parser import HTMLParser
@@ -13,7 +14,7 @@ from made_up_checks import write_check
 from made_up_runs import MADE_UP
 
 EXAMPLE = Path(__file__).resolve().parents[2] / "data/example/example.json.gz"
-TAGS = set("html meta style title h2 h3 p pre table tr th td img footer".split())
+TAGS = set(re.findall(r"\w+", "html meta style title h2 h3 p pre table tr th td img footer"))
 MARKUP = "<img src=x onerror=alert(1)>&amp;<script>"
 
 

@@ -26,11 +26,16 @@ class Wheel(unittest.TestCase):
         found = re.findall(r"(\S+) => (\S+)", output_of("ldd", path))
         return [Path(where).resolve() for name, where in found if not re.fullmatch(GLIBC, name)]
 
+    def test_it_also_runs_from_a_target_folder(self):
+        output_of(self.top / "bin/pip", "install", "--no-index", "--target", self.top / "t", WHEEL)
+        libraries = self.foreign_libraries(self.top / "t/bin/copyscope-cli")
+        self.assertEqual({path.parent for path in libraries}, {self.top / "t/libexec/copyscope"})
+
     def test_it_is_small(self):
         self.assertLess(WHEEL.stat().st_size, 25e6)
 
     def test_the_programs_bring_all_but_glibc_and_the_recorder_needs_nothing(self):
-        private = self.top / "lib/copyscope"
+        private = self.top / "libexec/copyscope"
         for program in (self.cli, self.top / "bin/copyscope-agent"):
             self.assertEqual({path.parent for path in self.foreign_libraries(program)}, {private})
         self.assertEqual(self.foreign_libraries(private / "libcopyscope-recorder.so"), [])

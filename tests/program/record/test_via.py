@@ -1,4 +1,7 @@
-"""`record --via`, through a real OpenSSH server. The last argument is the agent on the fake runtime."""
+"""`record --via`, through a real OpenSSH server.
+
+The last argument is the agent on the fake runtime.
+"""
 
 import hashlib
 import os
@@ -19,7 +22,9 @@ class Via(RecordCase):
         super().setUp()
         self.far = self.folder / "far"
         (self.far / "tmp").mkdir(parents=True)
-        there = f"env -C {self.far} TMPDIR={self.far}/tmp CUDA_VISIBLE_DEVICES= CS_TEST={self.folder}"
+        there = (
+            f"env -C {self.far} TMPDIR={self.far}/tmp CUDA_VISIBLE_DEVICES= CS_TEST={self.folder}"
+        )
         self.via = ("--via", f"{os.environ['CS_SSH']} far {there}")
         self.addCleanup(self.assert_nothing_is_left)
 
@@ -99,7 +104,9 @@ class Via(RecordCase):
         self.finish(process, code=4)
         self.assertIn("was lost", self.messages)
         self.assertGreater(sum(copies for _, copies, _ in self.found()), 0)
-        self.assertIn("had arrived", self.cli("analyze", "t.json", "--replay=builtin").replace("\n", " "))
+        self.assertIn(
+            "had arrived", self.cli("analyze", "t.json", "--replay=builtin").replace("\n", " ")
+        )
 
     @staticmethod
     def has_events(seen):
