@@ -8,4 +8,4 @@
 CsReport cs_program_report(const GPtrArray *diagnoses);
 
 /* The first of them, where they are before and after a change; or NULL. */
-const CsDiagnosis *cs_diagnoses_find_before(const GPtrArray *diagnoses);
+CsDiagnosis *cs_diagnoses_find_before(const GPtrArray *diagnoses);

@@ -12,6 +12,7 @@ typedef struct {
   double gained_seconds;
   double change;           /* of a step, or else of the whole run: 0.2 is a fifth longer */
   gboolean is_upper_bound; /* of the promise */
+  CsEdit *promise;         /* of the earlier trace's graph */
   char *headline;
   CsTable *totals;   /* of both traces, side by side */
   CsTable *findings; /* the earlier ones with a remedy, and their fate; may have no rows */
