@@ -16,6 +16,7 @@ show_help() {
 # A client that is set up as a shell function is found through its variable.
 conda=$(type -P micromamba mamba conda "${MAMBA_EXE-}" "${CONDA_EXE-}" | head -n 1) || true
 environment=$root/_toolkit/conda
+data_dirs=${XDG_DATA_DIRS:-/usr/local/share:/usr/share}
 
 # fetch FOLDER GROUP...: makes FOLDER an environment with those groups of conda-forge's packages.
 fetch() {
@@ -40,7 +41,7 @@ fetch() {
 # enter FOLDER GROUP...: builds from now on with conda-forge's tools and libraries.
 enter() {
   fetch "$@" || return
-  export PATH=$1/bin:$PATH CC=gcc
+  export PATH=$1/bin:$PATH XDG_DATA_DIRS=$1/share:$data_dirs CC=gcc
   unset CFLAGS CPPFLAGS LDFLAGS PKG_CONFIG_PATH
 }
 

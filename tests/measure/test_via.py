@@ -119,7 +119,6 @@ class Via(FakeCase):
             (self.via("refusing"), "Permission denied", 3),
             (self.via("refusing"), "exit code 255", 3),
             (self.via("-n far"), "pass its input on", 3),
-            (self.via("-tt far"), "gives a terminal", 3),
             (self.via(PATH=f"{self.folder}:/usr/bin:/bin"), "is Linux riscv64", 3),
             (self.via(CS_FAKE_CUDA="devices=0,driver_version=0"), "No NVIDIA driver", 3),
             ((*self.via(), "--device", "5"), "There is no GPU 5", 2),
@@ -127,6 +126,9 @@ class Via(FakeCase):
         ):
             self.assert_refused((*SMALL, *via), words, code)
         self.assert_refused(("analyze", TRACE, *self.via("refusing")), "exit code 255", 3)
+        # Only root's sshd can make one.
+        if os.geteuid() == 0:
+            self.assert_refused((*SMALL, *self.via("-tt far")), "gives a terminal", 3)
 
     def test_nonsense(self):
         version = subprocess.check_output([AGENT, "--version"], text=True).split(" ", 1)[1].strip()

@@ -6,8 +6,9 @@ endif
 # Under the name that the recorder looks for first.
 fake_cupti_deps = [cupti_headers_dep, dependency('dl'), dependency('threads')]
 fake_cupti = shared_library('cupti', 'fake-cupti.c', soversion: 13, dependencies: fake_cupti_deps)
+# With a RUNPATH, which conda-forge's GCC does not choose, LD_LIBRARY_PATH can replace it.
 fake_program = executable('fake-program', 'fake-program.c', link_with: fake_cupti, c_args: '-g',
-                          dependencies: dependency('threads'))
+                          link_args: '-Wl,--enable-new-dtags', dependencies: dependency('threads'))
 subdir('hollow')
 foreach name : ['cupti', 'keeping', 'record', 'sources']
   test(name, python, depends: [recorder, hollow_cupti], suite: 'record', kwargs: common,
