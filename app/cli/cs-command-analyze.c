@@ -1,5 +1,6 @@
 #include "cs-analysis.h"
 #include "cs-experiments.h"
+#include "cs-gain.h"
 #include "cs-import.h"
 #include "cs-output.h"
 #include "cs-program-figure.h"
@@ -7,6 +8,10 @@
 #include "cs-runner.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
+
+/* So that a change of just the tolerance passes. */
+#define ROUNDING 1e-9
 
 static GPtrArray *
 load(char **paths, GError **error)
@@ -24,15 +29,40 @@ load(char **paths, GError **error)
 }
 
 static CsExit
+give_verdict(const GPtrArray *diagnoses, double tolerance)
+{
+  const CsDiagnosis *before = cs_diagnoses_find_before(diagnoses);
+  g_autoptr(CsGain) gain = before ? cs_gain_new(before, diagnoses->pdata[1]) : NULL;
+
+  if (!gain)
+    return cs_cli_refuse(_("The traces are of different ranks. Give two of the same rank."));
+  if (isnan(gain->change))
+    return cs_cli_refuse(gain->headline);
+
+  gboolean is_slower = gain->change > tolerance + ROUNDING;
+  g_autofree char *change = g_strdup_printf("%+.1f%%", 100 * gain->change);
+  g_autofree char *limit = g_strdup_printf("%g%%", 100 * tolerance);
+  cs_cli_say(is_slower ? _("Failed: the time changed by %s, and the tolerance is %s.")
+                       : _("Passed: the time changed by %s, and the tolerance is %s."),
+             change, limit);
+  return is_slower ? CS_EXIT_FOUND : CS_EXIT_DONE;
+}
+
+static CsExit
 run_command(CsOptions *options)
 {
   g_autoptr(GError) error = NULL;
+  double tolerance = 0;
 
   if (!options->words[0])
     return cs_cli_refuse(_("A trace is missing. Make one with “copyscope-cli record -- PROGRAM”."));
+  if (options->tolerance && g_strv_length(options->words) != 2)
+    return cs_cli_refuse(
+        _("--tolerance needs two traces. Use “copyscope-cli analyze BEFORE AFTER --tolerance 5”."));
 
   g_autoptr(CsSource) source =
-      cs_options_spare_inputs(options, &error)
+      cs_options_read_tolerance(options, &tolerance, &error) &&
+              cs_options_spare_inputs(options, &error)
           ? cs_cli_choose_source(options->device, options->replay, options->via, &error)
           : NULL;
   g_autoptr(GPtrArray) profiles = source ? load(options->words, &error) : NULL;
@@ -48,7 +78,9 @@ run_command(CsOptions *options)
   }
 
   CsReport report = cs_program_report(diagnoses);
-  return cs_output_write(&report, options, NULL);
+  CsExit status = cs_output_write(&report, options, NULL);
+  CsExit verdict = options->tolerance ? give_verdict(diagnoses, tolerance) : CS_EXIT_DONE;
+  return status == CS_EXIT_DONE ? verdict : status;
 }
 
 const CsCommand cs_command_analyze = {

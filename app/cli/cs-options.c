@@ -27,7 +27,7 @@ typedef struct {
 
 static const Option all[] = {
     {"output", FIGURES, TEXTS(paths),
-     N_("Also write a .json, .csv, .md, .tex, .png, .svg or .pdf file"), N_("FILE")},
+     N_("Also write a .json, .csv, .md, .tex, .html, .png, .svg or .pdf file"), N_("FILE")},
     {"preset", FIGURES, TEXT(preset),
      N_("Size a figure for a page (the default), a column or a slide"), N_("PRESET")},
     {"width", FIGURES, TEXT(width), N_("Make a figure this wide, such as 85mm or 3.5in"),
@@ -71,11 +71,13 @@ static const Option all[] = {
     {"no-marker", CURVES, FLAG(hides_marker), N_("Leave out the line that marks N")},
     {"model", CURVES, FLAG(shows_model), N_("Draw the fitted overhead model over the points")},
     {"output", "check", TEXTS(paths),
-     N_("Also write a .json, .csv, .md, .tex, .png, .svg or .pdf file; %h is the host, and %d "
+     N_("Also write a .json, .csv, .md, .tex, .html, .png, .svg or .pdf file; %h is the host, and "
+        "%d "
         "the GPU"),
      N_("FILE")},
-    {"output", "record", TEXT(trace_path),
-     N_("Write the trace to this .json or .json.gz file; %h is the host, and %p this process"),
+    {"output", "record", TEXTS(record_paths),
+     N_("Write the trace to this .json or .json.gz file, or the report to an .html file; %h is the "
+        "host, and %p this process"),
      N_("FILE")},
     {"skip", "record", TEXT(skip), N_("Leave out this much of the program’s start"), N_("SECONDS")},
     {"duration", "record", TEXT(duration), N_("Record for only this long; the program runs on"),
@@ -92,6 +94,9 @@ static const Option all[] = {
      N_("Ignore how a run's figures were set up when it was saved")},
     {"tolerance", "compare", TEXT(tolerance),
      N_("Accept the loss of this much speed (5), or of as much as is noise"), N_("PERCENT")},
+    {"tolerance", "analyze", TEXT(tolerance),
+     N_("With two traces, exit with 1 if the later step is slower by more than this"),
+     N_("PERCENT")},
     {"quality", "run", TEXT(quality),
      N_("How long to sample: quick, normal (the default) or precise"), N_("QUALITY")},
     {"every-step", "run", FLAG(every_step),
@@ -100,6 +105,9 @@ static const Option all[] = {
     {"device", "check", TEXT(device), N_("Which GPU (0), or all in turn"), N_("INDEX|all")},
     {"via", "run analyze check devices", TEXT(via),
      N_("Use the GPU that this command reaches, such as “ssh gpu7”"), N_("COMMAND")},
+    {"via", "record", TEXT(via),
+     N_("Run the program on the machine that this command reaches, such as “ssh gpu7”"),
+     N_("COMMAND")},
     {"replay", "run", TEXT(replay),
      N_("Answer from a saved run, or with builtin from the built-in results"), N_("FILE")},
     {"replay", "analyze record", TEXT(replay),
@@ -204,6 +212,20 @@ cs_options_read_view(CsOptions *options, GError **error)
   view->shows_model |= options->shows_model;
   return read_choices(options, error) && read_pixels(options, error) &&
          read_lengths(options, error) && read_scale(options, error);
+}
+
+gboolean
+cs_options_read_tolerance(const CsOptions *options, double *tolerance, GError **error)
+{
+  const char *text = options->tolerance;
+  char *end = NULL;
+
+  if (!text)
+    return TRUE;
+  *tolerance = g_ascii_strtod(text, &end) / 100;
+  return (end > text && (!*end || g_str_equal(end, "%")) && *tolerance >= 0 && *tolerance <= 1) ||
+         cs_fail(error, _("“%s” is not allowed for --tolerance. Use a percentage from 0 to 100."),
+                 text);
 }
 
 static gboolean

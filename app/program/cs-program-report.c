@@ -14,8 +14,8 @@
 #define MAX_REMEDIES 5
 
 /* Two are before and after a fix, unless they are ranks of one run. Otherwise this is NULL. */
-static CsDiagnosis *
-find_before(const GPtrArray *diagnoses)
+CsDiagnosis *
+cs_diagnoses_find_before(const GPtrArray *diagnoses)
 {
   CsDiagnosis **all = (CsDiagnosis **)diagnoses->pdata;
 
@@ -127,7 +127,7 @@ static void
 add_blocks(gconstpointer subject, CsDocument *document)
 {
   const GPtrArray *diagnoses = subject;
-  const CsDiagnosis *before = find_before(diagnoses);
+  const CsDiagnosis *before = cs_diagnoses_find_before(diagnoses);
   g_autoptr(CsGain) gain = before ? cs_gain_new(before, diagnoses->pdata[1]) : NULL;
 
   for (guint i = 0; i < diagnoses->len; i++)
@@ -256,7 +256,7 @@ static char *
 write_json(gconstpointer subject)
 {
   const GPtrArray *diagnoses = subject;
-  const CsDiagnosis *before = find_before(diagnoses);
+  const CsDiagnosis *before = cs_diagnoses_find_before(diagnoses);
   g_autoptr(CsGain) gain = before ? cs_gain_new(before, diagnoses->pdata[1]) : NULL;
   g_autoptr(JsonObject) object = json_object_new();
   JsonArray *traces = json_array_new();
@@ -278,7 +278,7 @@ static CsFigure *
 make_figure(gconstpointer subject, const CsView *view)
 {
   const GPtrArray *diagnoses = subject;
-  CsDiagnosis *before = find_before(diagnoses);
+  CsDiagnosis *before = cs_diagnoses_find_before(diagnoses);
   g_autoptr(CsProgramView) shown = cs_program_view_new(diagnoses->pdata[before ? 1 : 0], before);
 
   return cs_program_figure_new(shown, view);

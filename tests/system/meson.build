@@ -19,8 +19,8 @@ if has_cuda
        kwargs: common)
 endif
 
-if has_cuda and is_agent_portable
-  test('agent', python, args: [files('test_agent.py'), agent], suite: 'system', kwargs: common)
+if has_cuda and has_portable_agent
+  test('agent', python, args: [files('test_agent.py'), agent, has_recorder ? recorder : agent], suite: 'system', kwargs: common)
 endif
 
 # It makes builds of its own, so a sanitizer would add nothing.

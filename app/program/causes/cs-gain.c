@@ -213,7 +213,7 @@ static char *
 write_headline(const CsGain *gain, Unit before, Unit after, gboolean is_step)
 {
   g_autoptr(CsTexts) t = cs_texts_new();
-  double change = after.seconds / before.seconds - 1;
+  double change = gain->change;
   double promised = is_step ? gain->promised_step_seconds : gain->promised_seconds;
   const char *time = cs_keep(t, cs_format_seconds(fabs(after.seconds - before.seconds)));
   const char *percent = cs_keep(t, cs_format_percent(MIN(fabs(change), 1e3)));
@@ -262,6 +262,7 @@ cs_gain_new(const CsDiagnosis *before, const CsDiagnosis *after)
     obstacle = g_strdup(_("The later run has far fewer kernels, so the two cannot be compared."));
   else if (!obstacle && does_less(a, b))
     obstacle = g_strdup(_("The later run has far more kernels, so the two cannot be compared."));
+  gain->change = obstacle ? NAN : b.seconds / a.seconds - 1;
   gain->gained_seconds = obstacle ? NAN : (a.seconds - b.seconds) * a.count;
   gain->gained_step_seconds = gain->gained_seconds / before->profile->steps->count;
   follow_findings(gain, before, after, !obstacle, a.count / b.count);
