@@ -18,6 +18,15 @@ cs_brush_is_on_screen(const CsBrush *brush)
   return cairo_surface_get_type(cairo_get_target(brush->cr)) == CAIRO_SURFACE_TYPE_RECORDING;
 }
 
+gboolean
+cs_brush_only_measures(const CsBrush *brush)
+{
+  cairo_surface_t *target = cairo_get_target(brush->cr);
+
+  return cairo_surface_get_type(target) == CAIRO_SURFACE_TYPE_IMAGE &&
+         cairo_image_surface_get_width(target) == 0;
+}
+
 void
 cs_brush_set_colour(const CsBrush *brush, guint32 rgb, double alpha)
 {

@@ -18,6 +18,9 @@ typedef struct {
 /* Whether it paints on the screen, which GTK does through a recording surface. */
 gboolean cs_brush_is_on_screen(const CsBrush *brush);
 
+/* Whether nothing that it paints can be seen, as in cs_figure_measure_painted(). */
+gboolean cs_brush_only_measures(const CsBrush *brush);
+
 void cs_brush_set_colour(const CsBrush *brush, guint32 rgb, double alpha);
 void cs_brush_fill_rect(const CsBrush *brush, CsRect rect, guint32 rgb, double alpha);
 

@@ -103,6 +103,8 @@ paint_spans(const CsBrush *brush, const Strip *strip, const GArray *spans, CsRec
 
   if (!cs_spans_touch(spans, strip->range))
     return FALSE;
+  if (cs_brush_only_measures(brush))
+    return TRUE;
   for (guint x = 0; x <= (guint)box.width; x++) {
     double before = busy;
 
