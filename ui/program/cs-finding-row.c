@@ -226,7 +226,7 @@ add_saving(const Row *row)
   if (finding->remedy && finding->share == 0)
     cs_add_label(row->columns[SAVES], _("counted above"), "caption", "wrap", FALSE, "halign",
                  GTK_ALIGN_END, NULL);
-  if (!(finding->seconds > 0))
+  if (!finding->remedy || !(finding->seconds > 0))
     return;
 
   g_autofree char *time = cs_format_seconds(repeats ? finding->step_seconds : finding->seconds);

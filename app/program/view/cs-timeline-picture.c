@@ -76,6 +76,9 @@ static gboolean
 is_in_sight(const CsProgramView *shown, CsStrip strip, guint index)
 {
   CsStrip which = cs_strip_is_predicted(strip) ? strip - 1 : strip;
+
+  g_assert(shown->timelines[which]);
+
   const CsLane *lane = &shown->timelines[which]->lanes[index];
   CsTimeRange range = cs_program_view_is_within_step(shown) ? cs_program_view_get_step(shown, which)
                                                             : (CsTimeRange){0, INFINITY};
