@@ -43,6 +43,8 @@ enter() {
   fetch "$@" || return
   export PATH=$1/bin:$PATH XDG_DATA_DIRS=$1/share:$data_dirs CC=gcc
   unset CFLAGS CPPFLAGS LDFLAGS PKG_CONFIG_PATH
+  # GTK's package leaves this undone, and its file chooser would abort.
+  [[ $* != *window* ]] || glib-compile-schemas "$1/share/glib-2.0/schemas" >&2
 }
 
 # set_up GROUP...: installs those groups of packages, and sets $nvcc, which is empty without CUDA.
