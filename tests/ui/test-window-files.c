@@ -178,11 +178,11 @@ test_edit_figure(void)
   set_text(dialog, "width", "3.5in");
   set_text(dialog, "height", "25");
   assert_status(dialog, "A height of 25 mm is too low", FALSE);
-  set_text(dialog, "height", "80 mm");
+  set_text(dialog, "height", "90 mm");
   set_text(dialog, "x-limits", "0..1MiB");
   assert_status(dialog, "logarithmic", FALSE);
   set_text(dialog, "x-limits", "1KiB..1MiB");
-  assert_status(dialog, "89 × 80 mm, with 8 pt type", TRUE);
+  assert_status(dialog, "89 × 90 mm, with 8 pt type", TRUE);
   set_text(dialog, "y-label", "<i>Rate</i>");
   set_text(dialog, "series-label", "Up & 100%");
   gtk_switch_set_active(GTK_SWITCH(widget_in(dialog, "footer")), FALSE);
