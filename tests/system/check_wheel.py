@@ -41,6 +41,9 @@ class Wheel(unittest.TestCase):
         self.assertEqual(self.foreign_libraries(private / "libcopyscope-recorder.so"), [])
 
     def test_it_finds_its_fonts_and_translations(self):
+        # The machine's own fonts are taken out of the search.
+        settings = self.top / "libexec/copyscope/fonts.conf"
+        settings.write_text(re.sub(r'<dir( prefix="xdg")?>.*', "", settings.read_text()))
         figure = self.top / "figure.pdf"
         result = attempt(self.cli, "run", "transfer", "--replay=builtin", "-o", figure)
         self.assertEqual(result.returncode, 0)
