@@ -1,5 +1,6 @@
 #include "latency.h"
 
+#include "cs-figure-edit.h"
 #include "pointer.h"
 #include "probe.h"
 
@@ -38,6 +39,13 @@ count_shown(guint64 n)
   return (guint)__builtin_popcount(series);
 }
 
+/* The window measures only the series that it draws. */
+static guint
+count_drawn(void)
+{
+  return (guint)__builtin_popcount(cs_figure_get_series(figure()));
+}
+
 static guint64
 current_n(void)
 {
@@ -48,7 +56,7 @@ static void
 on_frame(void)
 {
   guint before = shown;
-  guint n_series = cs_experiment_count_series(reading()->experiment);
+  guint n_series = count_drawn();
 
   shown = count_shown(current_n());
   if (before == 0 && shown > 0)
@@ -105,7 +113,7 @@ move_once(double max_pause)
   event_time = 0;
   pointer_move_after(pause, choose_position());
   run_until(pointer_count_motions() > motions);
-  run_until(event_time == 0 || shown == cs_experiment_count_series(reading()->experiment));
+  run_until(event_time == 0 || shown == count_drawn());
   probe_set_frame_func(NULL);
   g_signal_handler_disconnect(adjustment, handler);
 }

@@ -66,20 +66,22 @@ draw_order(const CsOrder *order)
 {
   GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "row-spacing", 2, "column-spacing", 2,
                                "column-homogeneous", TRUE, NULL);
+  GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2);
 
   for (int cell = 0; cell < CS_ORDER_SIDE * CS_ORDER_SIDE; cell++) {
     int row = cell / CS_ORDER_SIDE;
     int column = cell % CS_ORDER_SIDE;
     int turn = order->is_transposed ? column * CS_ORDER_SIDE + row : cell;
     g_autofree char *number = cs_format_count((guint64)turn + 1);
-    GtkWidget *label = cs_add_label(NULL, number, "caption cell", "xalign", 0.5, NULL);
+    GtkWidget *label =
+        cs_add_label(NULL, number, "caption cell", "xalign", 0.5, "wrap", FALSE, NULL);
 
     cs_set_class(label, "first", turn < CS_ORDER_SIDE);
     gtk_grid_attach(grid, label, column, row, 1, 1);
   }
-  gtk_grid_attach(grid, cs_add_label(NULL, _(order->label), "caption", "xalign", 0.5, NULL), 0,
-                  CS_ORDER_SIDE, CS_ORDER_SIDE, 1);
-  return GTK_WIDGET(grid);
+  gtk_box_append(GTK_BOX(box), GTK_WIDGET(grid));
+  cs_add_label(box, _(order->label), "caption", "xalign", 0.5, NULL);
+  return box;
 }
 
 static void

@@ -94,35 +94,48 @@ is_in_sight(const CsProgramView *shown, CsStrip strip, guint index)
 
 /* Lanes */
 
-/* Returns whether there was anything to paint. */
-static gboolean
-paint_spans(const CsBrush *brush, const Strip *strip, const GArray *spans, CsRect box, guint32 rgb,
-            guint n_grades)
+/* How busy each column is, from 0 to `n_grades`. One more at the end is 0. */
+static guint8 *
+grade_columns(const Strip *strip, const GArray *spans, guint width, guint n_grades)
 {
+  guint8 *grades = g_new0(guint8, width + 1);
   guint cursor = 0;
   double busy = cs_spans_measure_before(spans, &cursor, strip->range.start);
-  guint last = 0;
-  guint run = 0;
 
-  if (!cs_spans_touch(spans, strip->range))
-    return FALSE;
-  if (cs_brush_only_measures(brush))
-    return TRUE;
-  for (guint x = 0; x <= (guint)box.width; x++) {
+  for (guint x = 0; x < width; x++) {
     double before = busy;
 
     busy = cs_spans_measure_before(
         spans, &cursor, MIN(strip->range.start + (x + 1) * strip->pixel_seconds, strip->range.end));
+    grades[x] =
+        (guint8)CLAMP(ceil((busy - before) / strip->pixel_seconds * n_grades - 1e-6), 0, n_grades);
+  }
+  return grades;
+}
 
-    double share = x < (guint)box.width ? (busy - before) / strip->pixel_seconds : 0;
-    guint grade = (guint)CLAMP(ceil(share * n_grades - 1e-6), 0, n_grades);
-    if (grade == last)
-      continue;
-    if (last > 0)
-      cs_brush_fill_rect(brush, (CsRect){box.x + run, box.y, x - run, box.height}, rgb,
-                         1 - (1 - LEAST_ALPHA) * (n_grades - last) / (N_GRADES - 1));
-    last = grade;
-    run = x;
+/* Returns whether there was anything to paint. One fill for each grade costs far less than one for
+ * each run of columns. */
+static gboolean
+paint_spans(const CsBrush *brush, const Strip *strip, const GArray *spans, CsRect box, guint32 rgb,
+            guint n_grades)
+{
+  if (!cs_spans_touch(spans, strip->range))
+    return FALSE;
+  if (cs_brush_only_measures(brush))
+    return TRUE;
+
+  guint width = (guint)box.width;
+  g_autofree guint8 *grades = grade_columns(strip, spans, width, n_grades);
+  for (guint grade = 1; grade <= n_grades; grade++) {
+    for (guint x = 1, run = 0; x <= width; x++) {
+      if (grades[x] == grades[run])
+        continue;
+      if (grades[run] == grade)
+        cairo_rectangle(brush->cr, box.x + run, box.y, x - run, box.height);
+      run = x;
+    }
+    cs_brush_set_colour(brush, rgb, 1 - (1 - LEAST_ALPHA) * (n_grades - grade) / (N_GRADES - 1));
+    cairo_fill(brush->cr);
   }
   return TRUE;
 }
