@@ -200,7 +200,7 @@ test_several_sizes(gconstpointer experiment)
     reading->values.of[reading->experiment->x_param] =
         cs_numbers_at(reading->xs, i * (reading->xs->len - 1) / 4);
     assert_tidy_everywhere(reading, &(CsView){0});
-    assert_tidy_everywhere(reading, &(CsView){.is_brief = TRUE, .shows_time = i % 2});
+    assert_tidy_everywhere(reading, &(CsView){.is_brief = TRUE, .shows_time = i % 2 == 1});
   }
 }
 

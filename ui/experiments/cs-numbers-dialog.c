@@ -63,7 +63,7 @@ describe(const GPtrArray *sets)
   for (guint i = 0; i < sets->len; i++)
     count += cs_runs_at(sets, i)->rows->len;
   cs_add_sentence(text, ngettext("%u figure.", "%u figures.", count), count);
-  if (cs_point_has_value(point) && point->key.bytes > 0)
+  if (point && cs_point_has_value(point) && point->key.bytes > 0)
     cs_add_sentence(text,
                     count == 1 ? _("It is %s in %s, or %s.") : _("The first is %s in %s, or %s."),
                     cs_keep(t, cs_format_bytes((double)point->key.bytes)),

@@ -100,9 +100,10 @@ static void
 cs_finding_list_init(CsFindingList *self)
 {
   self->rows = g_object_new(GTK_TYPE_LIST_BOX, "name", "findings", "show-separators", TRUE,
-                            "hexpand", TRUE, "overflow", GTK_OVERFLOW_HIDDEN, NULL);
+                            "overflow", GTK_OVERFLOW_HIDDEN, NULL);
   cs_set_accessible_label(self->rows, _("Findings"));
   g_signal_connect_swapped(self->rows, "row-selected", G_CALLBACK(on_row_selected), self);
+  gtk_orientable_set_orientation(GTK_ORIENTABLE(self), GTK_ORIENTATION_VERTICAL);
   gtk_widget_add_css_class(GTK_WIDGET(self), "findings");
   gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->rows));
 }

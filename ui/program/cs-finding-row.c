@@ -30,7 +30,7 @@ typedef struct {
 
 /* The words share what the buttons and the saving leave, so that all rows agree. */
 static void
-add_columns(Row *row, GtkBox *box, const CsRowSizes *sizes)
+add_columns(Row *row, GtkGrid *line, const CsRowSizes *sizes)
 {
   GtkGrid *words = g_object_new(GTK_TYPE_GRID, "column-homogeneous", TRUE, "hexpand", TRUE, NULL);
 
@@ -39,9 +39,9 @@ add_columns(Row *row, GtkBox *box, const CsRowSizes *sizes)
                                    GTK_ALIGN_CENTER, "margin-end", i == WHERE ? 12 : 0, NULL);
   gtk_grid_attach(words, row->columns[WHERE], 0, 0, 2, 1);
   gtk_grid_attach(words, row->columns[WHY], 2, 0, 3, 1);
-  gtk_box_append(box, GTK_WIDGET(words));
-  gtk_box_append(box, row->columns[ACTIONS]);
-  gtk_box_append(box, row->columns[SAVES]);
+  gtk_grid_attach(line, GTK_WIDGET(words), 1, 0, 1, 1);
+  gtk_grid_attach(line, row->columns[ACTIONS], 2, 0, 1, 1);
+  gtk_grid_attach(line, row->columns[SAVES], 3, 0, 1, 1);
   gtk_size_group_add_widget(sizes->actions, row->columns[ACTIONS]);
   gtk_size_group_add_widget(sizes->saving, row->columns[SAVES]);
 }
@@ -247,14 +247,14 @@ cs_finding_row_new(CsProgram *program, guint index, const CsRowSizes *sizes)
   g_autofree char *advice = cs_advice_summarise(diagnosis->profile, finding);
   g_autofree char *copies = describe_copies(finding->group, diagnosis->profile);
   CsAdvice whole = cs_advice_find(diagnosis->profile, finding);
-  GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
+  GtkGrid *line = g_object_new(GTK_TYPE_GRID, "column-spacing", 8, NULL);
   Row *row = g_new(Row, 1);
 
   *row = (Row){program, diagnosis, finding, index,
-               g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, NULL)};
+               g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", line, NULL)};
   g_object_set_data_full(G_OBJECT(row->widget), "row", row, g_free);
-  gtk_box_append(GTK_BOX(box), make_tick(row));
-  add_columns(row, GTK_BOX(box), sizes);
+  gtk_grid_attach(line, make_tick(row), 0, 0, 1, 1);
+  add_columns(row, line, sizes);
   add_site(row, site);
   add_label(row->columns[WHY], "cause", advice, "body");
   add_label(row->columns[WHY], "copies", copies, "caption");
