@@ -25,8 +25,9 @@ static double
 write_cell(const CsSheet *sheet, const char *first, CsTextRole role, const char *second, CsRect box,
            double across)
 {
+  g_autofree char *above = cs_bind_units(first);
   g_autofree char *bound = cs_bind_units(second);
-  double height = cs_sheet_write(sheet, first, role, box, across, 0).height;
+  double height = cs_sheet_write(sheet, above, role, box, across, 0).height;
 
   box.y += height;
   return height + (*bound ? cs_sheet_write(sheet, bound, CS_TEXT_MUTED, box, across, 0).height : 0);
