@@ -48,7 +48,9 @@ class Check(FakeCase):
         self.fake(devices=0)
         replayed = self.measure("--replay=a.json", "-o", "b.md")
         self.assertEqual(replayed, [dict(row, source="recorded") for row in rows])
-        self.assertEqual(self.read("b.md"), self.read("a.md").replace("Measured 2", "Saved results, measured 2"))
+        self.assertEqual(
+            self.read("b.md"), self.read("a.md").replace("Measured 2", "Saved results, measured 2")
+        )
         self.assertEqual(column(self.rows("show", "a.json"), "series"), FINDINGS[:3])
 
     def test_throttling_under_any_load_counts(self):
