@@ -74,12 +74,12 @@ add_finding(CsDocument *document, const CsDiagnosis *diagnosis, const CsFinding 
     /* Translators: a remedy, as a sentence after another. */
     g_string_append_printf(text, _(" %s."), _(advice.remedy));
   if (finding->seconds > 0)
-    cs_say(text,
-           cs_group_repeats(group, diagnosis->profile)
-               ? _("That saves %s, which is %s of the step.")
-               : _("That saves %s, which is %s of the run."),
-           cs_keep(t, cs_finding_format_saving(finding, diagnosis->profile)),
-           cs_keep(t, cs_format_percent(finding->share)));
+    cs_add_sentence(text,
+                    cs_group_repeats(group, diagnosis->profile)
+                        ? _("That saves %s, which is %s of the step.")
+                        : _("That saves %s, which is %s of the run."),
+                    cs_keep(t, cs_finding_format_saving(finding, diagnosis->profile)),
+                    cs_keep(t, cs_format_percent(finding->share)));
   if (more)
     g_string_append_printf(text, " %s", more);
   cs_document_add(document, CS_BLOCK_PARAGRAPH, text->str);
@@ -105,10 +105,10 @@ add_diagnosis(CsDocument *document, const CsDiagnosis *diagnosis)
       g_ptr_array_add(shown, (gpointer)cs_diagnosis_at(diagnosis, i));
   cs_document_add(document, CS_BLOCK_HEADING, profile->name);
   cs_document_add(document, CS_BLOCK_LEAD, diagnosis->headline);
-  cs_say(breakdown, "%s", diagnosis->breakdown);
+  cs_add_sentence(breakdown, "%s", diagnosis->breakdown);
   if (*diagnosis->hints)
-    cs_say(breakdown, "%s", diagnosis->hints);
-  cs_say(breakdown, "%s", diagnosis->extent);
+    cs_add_sentence(breakdown, "%s", diagnosis->hints);
+  cs_add_sentence(breakdown, "%s", diagnosis->extent);
   cs_document_add(document, CS_BLOCK_PARAGRAPH, breakdown->str);
   if (count > 0)
     cs_document_take_table(document, CS_BLOCK_TABLE, tabulate(diagnosis, shown));
@@ -238,8 +238,12 @@ make_trace(const CsDiagnosis *diagnosis)
   json_object_set_string_member(object, "headline", diagnosis->headline);
   json_object_set_string_member(object, "library", cs_library_ids[profile->library]);
   set_real(object, "seconds", TRUE, profile->seconds);
-  cs_json_set_whole(object, "steps", TRUE, profile->steps->count);
+  cs_json_set_whole(object, "steps", TRUE, profile->steps->total);
+  cs_json_set_whole(object, "timed_steps", TRUE, profile->steps->count);
   set_real(object, "step_seconds", TRUE, profile->steps->seconds);
+  set_real(object, "recorder_step_seconds",
+           profile->tool == CS_TOOL_RECORDER && profile->steps->has_loop,
+           profile->steps->timed_seconds - profile->steps->seconds);
   set_real(object, "predicted_step_seconds", TRUE, diagnosis->predicted_step_seconds);
   set_real(object, "gpu_idle_share", TRUE, profile->breakdown.idle_share);
   set_real(object, "gpu_seconds", TRUE, profile->gpu_seconds);

@@ -6,10 +6,15 @@
 #include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 /* Major versions of CUDA. */
 #define OLDEST 11
 #define NEWEST 20
+
+CsCupti cs_cupti;
+
+static uint64_t clock_offset_ns;
 
 /* What the program has loaded. Each path may be empty. */
 typedef struct {
@@ -111,13 +116,35 @@ open_library(void *driver)
 }
 
 bool
-cs_cupti_load(CsCupti *cupti, void *driver)
+cs_cupti_load(void *driver)
 {
   void *library = open_library(driver);
   bool is_whole = library != NULL;
+  struct timespec real;
 
-#define FIND(name) is_whole = is_whole && (cupti->name = dlsym(library, "cupti" #name));
+#define FIND(name) is_whole = is_whole && (cs_cupti.name = dlsym(library, "cupti" #name));
   CS_CUPTI_FUNCTIONS(FIND)
 #undef FIND
-  return is_whole;
+  if (!is_whole)
+    return false;
+
+  uint64_t own = cs_cupti_now_ns();
+  clock_gettime(CLOCK_REALTIME, &real);
+  clock_offset_ns = (uint64_t)real.tv_sec * 1000000000U + (uint64_t)real.tv_nsec - own;
+  return true;
+}
+
+uint64_t
+cs_cupti_convert_ns(uint64_t time_ns)
+{
+  return time_ns + clock_offset_ns;
+}
+
+uint64_t
+cs_cupti_now_ns(void)
+{
+  uint64_t time_ns = 0;
+
+  cs_cupti.GetTimestamp(&time_ns);
+  return cs_cupti_convert_ns(time_ns);
 }

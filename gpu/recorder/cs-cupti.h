@@ -13,6 +13,8 @@
   X(ActivityRegisterCallbacks)                                                                     \
   X(EnableCallback)                                                                                \
   X(GetCallbackName)                                                                               \
+  X(GetDeviceId)                                                                                   \
+  X(GetStreamIdEx)                                                                                 \
   X(GetTimestamp)                                                                                  \
   X(GetVersion)                                                                                    \
   X(Subscribe)
@@ -24,5 +26,11 @@ typedef struct {
   CS_CUPTI_FUNCTIONS(CS_CUPTI_MEMBER)
 } CsCupti;
 
+extern CsCupti cs_cupti;
+
 /* `driver` is a handle of libcuda, or NULL. */
-bool cs_cupti_load(CsCupti *cupti, void *driver);
+bool cs_cupti_load(void *driver);
+
+/* CUPTI's clock is the real time on most systems, but not under WSL. These give the real time. */
+uint64_t cs_cupti_now_ns(void);
+uint64_t cs_cupti_convert_ns(uint64_t time_ns);

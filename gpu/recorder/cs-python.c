@@ -3,9 +3,11 @@
  * change while it is in here, so they are read where they lie, and nothing is written. */
 #include "cs-python.h"
 
+#include "cs-peek.h"
 #include "cs-queue.h"
 
 #include <dlfcn.h>
+#include <fnmatch.h>
 #include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,7 +15,8 @@
 #include <sys/types.h>
 
 #define MAX_DEPTH 200
-#define FILES_KEPT 256
+#define MAX_USER_FRAMES 3
+#define FILES_KEPT 1024
 
 /* In every object, and in every string. */
 #define TYPE_OFFSET 8
@@ -27,7 +30,7 @@ typedef struct {
   int previous;
   int code;
   int instruction; /* 0 where frames are objects that know their line */
-  int code_file;
+  int code_file;   /* which its name follows */
   int code_instructions;
 } Layout;
 
@@ -37,7 +40,46 @@ static const Layout layouts[] = {
     {"3.13.", 72, -1, 8, 0, 56, 112, 200},  {"3.14.", 72, -1, 8, 0, 56, 112, 208},
 };
 
+/* Whose a file is. */
+typedef enum {
+  OWNER_USER,
+  OWNER_LIBRARY,
+  OWNER_GENERATOR, /* code that a library writes and runs */
+  OWNER_JAX_ARRAY, /* in which a thread waits for a download */
+  OWNER_AUTOGRAD,  /* in which it waits for a backward pass */
+  N_OWNERS = 8,
+} Owner;
+
+/* The first that fits, and else it is the user's. So are a notebook's cells. */
+static const struct {
+  const char *pattern;
+  Owner owner;
+} owners[] = {
+    {"*-packages/jax/_src/array.py", OWNER_JAX_ARRAY},
+    {"*-packages/torch/autograd/@(graph|__init__).py", OWNER_AUTOGRAD},
+    {"*@(-packages/|/lib/python3|/lib64/python3)*", OWNER_LIBRARY},
+    {"<@(ipython|python-input|stdin|cell|command-)*", OWNER_USER},
+    {"<*", OWNER_GENERATOR},
+    {"*/torchinductor*", OWNER_GENERATOR},
+    {"*/[a-z2-7][a-z2-7]/c???????????????????????????????????????????????????.py", OWNER_GENERATOR},
+};
+
+typedef struct {
+  const char *frame;
+  const char *code;
+  const char *file;
+  int offset; /* of its instruction, or its line where the frame knows that */
+} Frame;
+
+typedef struct {
+  Frame inner; /* a library's innermost, if that is within the user's */
+  Owner inner_owner;
+  Frame users[MAX_USER_FRAMES];
+  int n_users;
+} Stack;
+
 static const Layout *layout;
+static const char *last_state; /* of the thread that last gave the GPU work */
 static const void *code_type;
 static char *(*get_thread_state)(void);
 static int (*get_frame_line)(const void *frame);
@@ -77,6 +119,17 @@ follow(const char *object, int offset)
   return *(char *const *)(object + offset);
 }
 
+/* The same for another thread, which may have gone on. NULL where that fails. */
+static char *
+follow_warily(const char *object, int offset)
+{
+  char *pointer = NULL;
+
+  return object && cs_peek(&pointer, object + offset, sizeof pointer) ? pointer : NULL;
+}
+
+typedef char *(*Follow)(const char *object, int offset);
+
 /* As UTF-8. Python keeps a path's other bytes as surrogates. */
 static void
 read_string(const char *string, char *text, size_t size)
@@ -103,23 +156,25 @@ identify(const char *string)
                     (uint64_t)follow(string, HASH_OFFSET));
 }
 
-static bool
-is_users(const char *file)
+static Owner
+find_owner(const char *file)
 {
-  /* Each key has the answer in its lowest bit. */
+  /* Each key has the answer in its lowest bits. */
   static uint64_t known[FILES_KEPT];
-  uint64_t key = identify(file);
+  uint64_t key = identify(file) / N_OWNERS;
   uint64_t *slot = &known[(key >> 8) % FILES_KEPT];
   uint64_t entry = __atomic_load_n(slot, __ATOMIC_RELAXED);
   char path[1024];
 
-  if ((entry | 1) != key) {
-    read_string(file, path, sizeof path);
-    entry = key - (strstr(path, "-packages/") || strstr(path, "/lib/python3") ||
-                   strstr(path, "<frozen ") || strstr(path, "<shim>"));
-    __atomic_store_n(slot, entry, __ATOMIC_RELAXED);
-  }
-  return entry & 1;
+  if (entry / N_OWNERS == key)
+    return entry % N_OWNERS;
+  read_string(file, path, sizeof path);
+
+  Owner owner = OWNER_USER;
+  for (size_t i = sizeof owners / sizeof *owners; i-- > 0;)
+    owner = fnmatch(owners[i].pattern, path, FNM_EXTMATCH) == 0 ? owners[i].owner : owner;
+  __atomic_store_n(slot, key * N_OWNERS + owner, __ATOMIC_RELAXED);
+  return owner;
 }
 
 static int
@@ -136,64 +191,130 @@ note_library(struct dl_phdr_info *module, size_t size, void *data)
 }
 
 static uint32_t
-add_site(uint64_t key, const char *file, int line)
+add_site(uint64_t key, const Stack *stack)
 {
-  char text[2048];
-  int length = snprintf(text, sizeof text, "%d ", line);
+  char text[CS_SPOOL_MAX_TEXT];
+  char path[1024];
+  char function[256];
+  int length = 0;
 
-  read_string(file, text + length, sizeof text - (size_t)length);
+  dl_iterate_phdr(note_library, NULL);
+  if (stack->inner.code) {
+    read_string(follow(stack->inner.code, layout->code_file + 8), function, sizeof function);
+    read_string(stack->inner.file, path, sizeof path);
+    length = snprintf(text, sizeof text, "%s %s", function, path);
+  }
+  for (const Frame *frame = stack->users; frame < stack->users + stack->n_users; frame++) {
+    read_string(frame->file, path, sizeof path);
+    length += snprintf(
+        text + length, sizeof text - (size_t)length, "\n%d %s",
+        layout->instruction ? get_code_line(frame->code, frame->offset) : frame->offset, path);
+  }
   return cs_queue_add_text(key, (CsRecord){.kind = CS_RECORD_PYTHON_SITE}, text);
 }
 
-/* NULL for the frames that the interpreter makes for itself. The lowest bits may be tags. */
-static const char *
-code_of(const char *frame)
+static uint32_t
+number_site(const Stack *stack)
 {
-  const char *code = follow(frame, layout->code);
+  uint64_t key = cs_key_mix(CS_RECORD_PYTHON_SITE, (uint64_t)stack->inner.code);
 
-  code -= (uintptr_t)code & 3;
-  return code && follow(code, TYPE_OFFSET) == code_type ? code : NULL;
+  if (stack->n_users == 0)
+    return 0;
+  for (const Frame *frame = stack->users; frame < stack->users + stack->n_users; frame++)
+    key = cs_key_mix(cs_key_mix(key, identify(frame->file) ^ (uint64_t)frame->code),
+                     (uint64_t)frame->offset << 8);
+
+  uint32_t site = cs_queue_find_text(key);
+  return site ? site : add_site(key, stack);
 }
 
-/* Where all the code is a library's, the innermost line is better than none. */
 static const char *
-find_frame(const char *state)
+find_top(const char *state, Follow read)
 {
-  const char *frame = follow(state, layout->state_frame);
-  const char *innermost = NULL;
+  const char *frame = read(state, layout->state_frame);
 
-  if (frame && layout->c_frame >= 0)
-    frame = follow(frame, layout->c_frame);
-  for (int depth = 0; frame && depth < MAX_DEPTH; depth++) {
-    const char *code = code_of(frame);
+  return frame && layout->c_frame >= 0 ? read(frame, layout->c_frame) : frame;
+}
 
-    if (code && is_users(follow(code, layout->code_file)))
-      return frame;
-    innermost = innermost || !code ? innermost : frame;
-    frame = follow(frame, layout->previous);
+/* It has no code where the interpreter made it for itself. The lowest bits may be tags. */
+static Frame
+read_frame(const char *frame, Follow read)
+{
+  const char *code = read(frame, layout->code);
+
+  code -= (uintptr_t)code & 3;
+  if (!code || read(code, TYPE_OFFSET) != code_type)
+    return (Frame){0};
+  return (Frame){frame, code, follow(code, layout->code_file)};
+}
+
+static void
+add_user(Stack *stack, Frame frame, Follow read)
+{
+  frame.offset =
+      layout->instruction
+          ? (int)(read(frame.frame, layout->instruction) - frame.code - layout->code_instructions)
+          : get_frame_line(frame.frame);
+  stack->users[stack->n_users++] = frame;
+}
+
+/* Where all the code is a library's, the innermost line is better than none. Another thread counts
+ * only while it waits. */
+static Stack
+read_stack(const char *state, Follow read)
+{
+  const char *next = find_top(state, read);
+  int most = read == follow ? MAX_USER_FRAMES : 1;
+  Frame innermost = {0};
+  Stack stack = {0};
+
+  for (int depth = 0; next && depth < MAX_DEPTH && stack.n_users < most; depth++) {
+    Frame frame = read_frame(next, read);
+    Owner owner = frame.code ? find_owner(frame.file) : OWNER_GENERATOR;
+
+    if (read != follow && !innermost.code && frame.code && owner < OWNER_JAX_ARRAY)
+      return stack;
+    innermost = innermost.code ? innermost : frame;
+    if (owner == OWNER_USER) {
+      add_user(&stack, frame, read);
+    } else if (owner != OWNER_GENERATOR && !stack.inner.code && stack.n_users == 0) {
+      stack.inner = frame;
+      stack.inner_owner = owner;
+    }
+    next = read(next, layout->previous);
   }
-  return innermost;
+  if (stack.n_users == 0 && innermost.code)
+    add_user(&stack, innermost, read);
+  return stack;
 }
 
 uint32_t
 cs_python_find_site(void)
 {
-  static __thread bool has_looked;
   const char *state = layout ? get_thread_state() : NULL;
-  const char *frame = state ? find_frame(state) : NULL;
+  Stack stack = state ? read_stack(state, follow) : (Stack){0};
 
-  if (!has_looked)
-    dl_iterate_phdr(note_library, NULL);
-  has_looked = true;
-  if (!frame)
+  return number_site(&stack);
+}
+
+void
+cs_python_note_thread(void)
+{
+  const char *state = layout ? get_thread_state() : NULL;
+
+  if (state && find_top(state, follow))
+    __atomic_store_n(&last_state, state, __ATOMIC_RELAXED);
+}
+
+uint32_t
+cs_python_find_waiting_site(bool *awaits_download)
+{
+  const char *state = __atomic_load_n(&last_state, __ATOMIC_RELAXED);
+  const char *top = state && layout->instruction ? find_top(state, follow_warily) : NULL;
+  Stack stack = top ? read_stack(state, follow_warily) : (Stack){0};
+
+  if (stack.n_users == 0 || find_top(state, follow_warily) != top)
     return 0;
-
-  const char *code = code_of(frame);
-  const char *file = follow(code, layout->code_file);
-  int line = layout->instruction ? get_code_line(code, (int)(follow(frame, layout->instruction) -
-                                                             code - layout->code_instructions))
-                                 : get_frame_line(frame);
-  uint64_t key = cs_key_mix(identify(file), (uint64_t)line << 8);
-  uint32_t site = cs_queue_find_text(key);
-  return site ? site : add_site(key, file, line);
+  *awaits_download = stack.inner_owner == OWNER_JAX_ARRAY;
+  return number_site(&stack);
 }

@@ -1,4 +1,5 @@
-/* Finds the site of a call in a Python program: the innermost line of the user's own code. */
+/* Finds the site of a call in a Python program: the user's innermost lines, and the library's
+ * frame. */
 #pragma once
 
 #include <stdbool.h>
@@ -9,3 +10,9 @@ bool cs_python_prepare(void);
 
 /* 0 on a thread that runs no Python. */
 uint32_t cs_python_find_site(void);
+
+/* For a thread that gives the GPU work. */
+void cs_python_note_thread(void);
+
+/* That of the last such thread, if it waits for a library's own thread; or 0. */
+uint32_t cs_python_find_waiting_site(bool *awaits_download);

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -124,13 +125,19 @@ append(const CsRecord *record, const char *text, size_t length)
   return true;
 }
 
-void
-cs_queue_add_event(const CsRecord *event)
+bool
+cs_queue_wants(uint64_t time_ns)
 {
-  if (event->start_ns < from_ns || event->start_ns > until_ns)
+  return time_ns >= from_ns && time_ns <= until_ns;
+}
+
+void
+cs_queue_add_event(const CsRecord *event, const char *text)
+{
+  if (!cs_queue_wants(event->start_ns))
     return;
   pthread_mutex_lock(&lock);
-  if (n_events++ < CS_SPOOL_MAX_EVENTS && append(event, "", 0))
+  if (n_events++ < CS_SPOOL_MAX_EVENTS && append(event, text ? text : "", text ? event->amount : 0))
     filling->events++;
   else
     n_dropped++;
@@ -143,6 +150,15 @@ cs_queue_count_dropped(uint64_t events)
   pthread_mutex_lock(&lock);
   n_dropped += events;
   pthread_mutex_unlock(&lock);
+}
+
+uint32_t
+cs_queue_get_thread(void)
+{
+  static __thread uint32_t thread;
+
+  thread = thread ? thread : (uint32_t)syscall(SYS_gettid);
+  return thread;
 }
 
 /* Keys are only ever added, so a search needs no lock. */
@@ -178,4 +194,14 @@ cs_queue_add_text(uint64_t key, CsRecord record, const char *text)
   }
   pthread_mutex_unlock(&lock);
   return cs_queue_find_text(key);
+}
+
+uint32_t
+cs_queue_number_name(const char *name)
+{
+  uint64_t key = cs_key_mix(CS_RECORD_NAME, (uint64_t)name);
+  uint32_t number = cs_queue_find_text(key);
+
+  return number || !name ? number
+                         : cs_queue_add_text(key, (CsRecord){.kind = CS_RECORD_NAME}, name);
 }

@@ -1,9 +1,9 @@
 /* The library that the CUDA driver loads into a recorded program. It only passes events on, and
  * whatever goes wrong, the program runs as it would without it. */
-#include "cs-cupti.h"
-#include "cs-python.h"
+#include "cs-calls.h"
+#include "cs-nvtx.h"
 #include "cs-queue.h"
-#include "cs-stack.h"
+#include "cs-stretches.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -11,14 +11,13 @@
 #include <semaphore.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 /* CUPTI hands over a buffer only when all the work in it has ended, so small ones come sooner. */
 #define BUFFER_BYTES 32768
 #define WRITE_PERIOD_NS 100000000
 #define EXIT_WAIT_NS 3000000000
-#define MAX_CALLBACK_ID 2048
 
 /* Another profiler can take CUPTI's buffers for itself, and nothing tells us. It shows in calls
  * that copy and get no answer. A few may have had nothing to copy. */
@@ -28,94 +27,11 @@
 /* From CUDA 12.8, a copy's record ends with the number of copies in its batch. */
 #define BATCHES_VERSION 26
 
-static const CUpti_ActivityKind activities[] = {
-    CUPTI_ACTIVITY_KIND_MEMCPY, CUPTI_ACTIVITY_KIND_MEMCPY2, CUPTI_ACTIVITY_KIND_MEMSET,
-    CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL};
-
-static CsCupti cupti;
 static uint32_t cupti_version;
 static CUpti_SubscriberHandle subscriber;
-static bool is_python;
 static uint64_t devices_seen; /* a mask */
-static uint32_t n_unanswered; /* calls that copy, since the last buffer came */
-static uint64_t clock_offset_ns;
 static sem_t exiting;
 static sem_t finished;
-
-/* The names that CUPTI gives stay where they are. */
-static uint32_t
-number_name(const char *name)
-{
-  uint64_t key = cs_key_mix(CS_RECORD_NAME, (uint64_t)name);
-  uint32_t number = cs_queue_find_text(key);
-
-  return number || !name ? number
-                         : cs_queue_add_text(key, (CsRecord){.kind = CS_RECORD_NAME}, name);
-}
-
-/* CUPTI's clock is the real time on most systems, but not under WSL. */
-static void
-find_clock_offset(void)
-{
-  struct timespec real;
-  uint64_t own = 0;
-
-  cupti.GetTimestamp(&own);
-  clock_gettime(CLOCK_REALTIME, &real);
-  clock_offset_ns = (uint64_t)real.tv_sec * 1000000000U + (uint64_t)real.tv_nsec - own;
-}
-
-static void
-add_event(CsRecord event)
-{
-  event.start_ns += clock_offset_ns;
-  event.end_ns += clock_offset_ns;
-  cs_queue_add_event(&event);
-}
-
-/* Calls */
-
-static void
-on_call(void *data, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void *details)
-{
-  static __thread CsRecord call;
-  static __thread int depth;
-  const CUpti_CallbackData *about = details;
-  int error = errno;
-
-  if (about->callbackSite == CUPTI_API_ENTER && depth++ == 0) {
-    uint64_t entered = 0;
-
-    cupti.GetTimestamp(&entered);
-    call = (CsRecord){.kind = CS_RECORD_CALL,
-                      .correlation = about->correlationId,
-                      .lane = call.lane ? call.lane : (uint32_t)syscall(SYS_gettid),
-                      .name = number_name(about->functionName)};
-    if (strstr(about->functionName, "Memcpy")) {
-      __atomic_fetch_add(&n_unanswered, 1, __ATOMIC_RELAXED);
-      call.site = is_python ? cs_python_find_site() : cs_stack_find_site();
-    }
-    cupti.GetTimestamp(&call.start_ns);
-    call.amount = call.start_ns > entered ? call.start_ns - entered : 0;
-  } else if (about->callbackSite == CUPTI_API_EXIT && depth > 0 && --depth == 0) {
-    cupti.GetTimestamp(&call.end_ns);
-    add_event(call);
-  }
-  errno = error;
-}
-
-/* By their names, which also finds those of a driver that is newer than our headers. */
-static void
-follow_calls(bool is_on)
-{
-  for (CUpti_CallbackId id = 1; id < MAX_CALLBACK_ID; id++) {
-    const char *name = NULL;
-
-    if (cupti.GetCallbackName(CUPTI_CB_DOMAIN_DRIVER_API, id, &name) == CUPTI_SUCCESS && name &&
-        (strstr(name, "cuMemcpy") || strstr(name, "Synchronize")))
-      cupti.EnableCallback(is_on, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id);
-  }
-}
 
 /* Work on the GPU. Later versions of each record only add to its end. */
 
@@ -142,9 +58,9 @@ read_activity(const CUpti_Activity *activity)
   case CUPTI_ACTIVITY_KIND_MEMCPY2:
     return WORK(peer, .kind = CS_RECORD_COPY, .amount = peer->bytes);
   case CUPTI_ACTIVITY_KIND_MEMSET:
-    return WORK(fill, .kind = CS_RECORD_KERNEL, .name = number_name("Memset"));
+    return WORK(fill, .kind = CS_RECORD_KERNEL, .name = cs_queue_number_name("Memset"));
   case CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL:
-    return WORK(kernel, .kind = CS_RECORD_KERNEL, .name = number_name(kernel->name));
+    return WORK(kernel, .kind = CS_RECORD_KERNEL, .name = cs_queue_number_name(kernel->name));
   default:
     return (CsRecord){.kind = CS_RECORD_NAME};
   }
@@ -164,18 +80,21 @@ on_buffer_done(CUcontext context, uint32_t stream, uint8_t *buffer, size_t size,
   CUpti_Activity *activity = NULL;
   size_t dropped = 0;
 
-  __atomic_store_n(&n_unanswered, 0, __ATOMIC_RELAXED);
-  cupti.ActivityGetNumDroppedRecords(context, stream, &dropped);
-  while (cupti.ActivityGetNextRecord(buffer, used, &activity) == CUPTI_SUCCESS) {
+  __atomic_store_n(&cs_calls_n_copies, 0, __ATOMIC_RELAXED);
+  cs_cupti.ActivityGetNumDroppedRecords(context, stream, &dropped);
+  while (cs_cupti.ActivityGetNextRecord(buffer, used, &activity) == CUPTI_SUCCESS) {
     CsRecord work = read_activity(activity);
 
     if (work.kind == CS_RECORD_NAME)
       continue;
     __atomic_fetch_or(&devices_seen, (uint64_t)1 << work.device % 64, __ATOMIC_RELAXED);
-    if (work.start_ns > 0 && work.end_ns >= work.start_ns)
-      add_event(work);
-    else
+    if (work.start_ns == 0 || work.end_ns < work.start_ns) {
       dropped++;
+      continue;
+    }
+    work.start_ns = cs_cupti_convert_ns(work.start_ns);
+    work.end_ns = cs_cupti_convert_ns(work.end_ns);
+    cs_stretches_add_work(&work);
   }
   cs_queue_count_dropped(dropped);
   free(buffer);
@@ -221,16 +140,17 @@ write_until_exit(void *get_device_name)
   cs_queue_header.has_finished = !subscriber;
   while (cs_queue_write() && !cs_queue_header.has_finished) {
     is_exiting = await(&exiting, WRITE_PERIOD_NS);
-    cupti.ActivityFlushAll(is_exiting ? CUPTI_ACTIVITY_FLAG_FLUSH_FORCED : 0);
+    cs_cupti.ActivityFlushAll(is_exiting ? CUPTI_ACTIVITY_FLAG_FLUSH_FORCED : 0);
+    cs_stretches_flush();
     name_devices(get_device_name);
-    n_silent = __atomic_load_n(&n_unanswered, __ATOMIC_RELAXED) >= SILENT_CALLS ? n_silent + 1 : 0;
+    n_silent =
+        __atomic_load_n(&cs_calls_n_copies, __ATOMIC_RELAXED) >= SILENT_CALLS ? n_silent + 1 : 0;
     cs_queue_header.is_cupti_silent = n_silent >= (is_exiting ? 1 : SILENT_PERIODS);
     cs_queue_header.has_finished = is_exiting;
   }
   if (!is_exiting && subscriber) {
-    follow_calls(false);
-    for (size_t i = 0; i < sizeof activities / sizeof *activities; i++)
-      cupti.ActivityDisable(activities[i]);
+    cs_calls_follow(subscriber, false);
+    cs_stretches_stop();
   }
   sem_post(&finished);
   return NULL;
@@ -247,25 +167,22 @@ on_program_exit(void)
 static CsSpoolState
 start_cupti(void *driver)
 {
-  if (!cs_cupti_load(&cupti, driver))
+  if (!cs_cupti_load(driver))
     return CS_SPOOL_NO_CUPTI;
 
-  CUptiResult result = cupti.Subscribe(&subscriber, on_call, NULL);
+  CUptiResult result = cs_cupti.Subscribe(&subscriber, cs_calls_on_callback, NULL);
   if (result == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED)
     return CS_SPOOL_OTHER_PROFILER;
-  result = result ? result : cupti.GetVersion(&cupti_version);
-  result = result ? result : cupti.ActivityRegisterCallbacks(on_buffer_wanted, on_buffer_done);
-  for (size_t i = 0; i < sizeof activities / sizeof *activities; i++)
-    result = result ? result : cupti.ActivityEnable(activities[i]);
+  result = result ? result : cs_cupti.GetVersion(&cupti_version);
+  result = result ? result : cs_cupti.ActivityRegisterCallbacks(on_buffer_wanted, on_buffer_done);
+  result = result ? result : cs_stretches_start();
   cs_queue_header.cupti_result = result;
   if (result != CUPTI_SUCCESS)
     return CS_SPOOL_CUPTI_FAILED;
 
-  find_clock_offset();
-  is_python = cs_python_prepare();
-  if (!is_python)
-    cs_stack_prepare();
-  follow_calls(true);
+  cs_calls_prepare(driver);
+  cs_calls_follow(subscriber, true);
+  cs_nvtx_start();
   return CS_SPOOL_RECORDING;
 }
 

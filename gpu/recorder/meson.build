@@ -23,11 +23,16 @@ if not has_recorder
 endif
 
 recorder = shared_module('copyscope-recorder',
+  'cs-calls.c',
+  'cs-contents.c',
   'cs-cupti.c',
+  'cs-nvtx.c',
   'cs-python.c',
   'cs-queue.c',
   'cs-recorder.c',
   'cs-stack.c',
+  'cs-staging.c',
+  'cs-stretches.c',
   c_args: '-D_GNU_SOURCE',
   link_args: '-Wl,-z,nodelete',
   gnu_symbol_visibility: 'hidden',

@@ -124,7 +124,7 @@ describe_copies(const CsGroup *group, const CsProfile *profile)
   gboolean repeats = cs_group_repeats(group, profile);
   g_autofree char *time = cs_format_seconds(
       MAX(group->blocked_seconds - (repeats ? group->starting_seconds : 0), group->gpu_seconds) /
-      (repeats ? profile->steps->count : 1));
+      (repeats ? profile->steps->total : 1));
 
   if (group->blocked_seconds < group->gpu_seconds)
     return g_strdup_printf(repeats ? _("%s · %s a step on the GPU") : _("%s · %s on the GPU"),

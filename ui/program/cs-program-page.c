@@ -57,7 +57,7 @@ add_fates(GString *text, const CsTable *findings)
         g_strdup_printf(_("%s (%s): %s."), cs_table_get(findings, row, 0),
                         cs_table_get(findings, row, 1), cs_table_get(findings, row, 2));
 
-    cs_say(text, "%s", fate);
+    cs_add_sentence(text, "%s", fate);
   }
   g_string_append(text, text->len ? "\n" : "");
 }
@@ -75,14 +75,14 @@ show_answer(CsProgramPage *self, const CsProgramView *shown)
     add_fates(text, shown->gain->findings);
   g_string_append_printf(text, is_live ? _("Recording “%s”…") : _("From “%s”."),
                          diagnosis->profile->name);
-  cs_say(text, "%s", shown->gain ? diagnosis->headline : diagnosis->extent);
-  cs_say(text, "%s",
-         is_live                                  ? diagnosis->basis
-         : cs_program_awaits_costs(self->program) ? _("Measuring the curves…")
-         : cs_program_is_judging(self->program)   ? _("Judging the trace…")
-                                                  : diagnosis->basis);
+  cs_add_sentence(text, "%s", shown->gain ? diagnosis->headline : diagnosis->extent);
+  cs_add_sentence(text, "%s",
+                  is_live                                  ? diagnosis->basis
+                  : cs_program_awaits_costs(self->program) ? _("Measuring the curves…")
+                  : cs_program_is_judging(self->program)   ? _("Judging the trace…")
+                                                           : diagnosis->basis);
   for (guint i = 0; i < notes->len; i++)
-    cs_say(text, "%s", (const char *)notes->pdata[i]);
+    cs_add_sentence(text, "%s", (const char *)notes->pdata[i]);
   cs_show_prose(self->headline, headline);
   cs_show_prose(self->summary, text->str);
 }

@@ -179,7 +179,7 @@ const CsExperiment cs_host_memory_experiment = {
                 "cudaMallocHost, and the GPU reaches it directly. Registered memory was pinned later, by cudaHostRegister. Staging passes pageable data through small pinned buffers. The data is written just before it is sent. The link is the PCIe slot between host and GPU, named by its generation and lanes."),
   },
   .baseline = PAGEABLE,
-  .demonstrates = CS_BIT(CS_CAUSE_PAGEABLE) | CS_BIT(CS_CAUSE_ALLOCATION),
+  .demonstrates = CS_BIT(CS_CAUSE_PAGEABLE) | CS_BIT(CS_CAUSE_ALLOCATION) | CS_BIT(CS_CAUSE_STAGING),
   .x_param = N,
   .x_label = N_("Bytes per copy"),
   .x_bytes = sizeof(float),

@@ -150,7 +150,7 @@ const CsExperiment cs_loop_experiment = {
   .id = "loop",
   .title = N_("Copies in a Loop"),
   .question = N_("Why is my GPU loop slower than the CPU?"),
-  .demonstrates = CS_BIT(CS_CAUSE_ROUND_TRIP),
+  .demonstrates = CS_BIT(CS_CAUSE_REPEATED) | CS_BIT(CS_CAUSE_ROUND_TRIP),
   .terms = N_("“Hoisted” copies the result once, after the loop, and the CUDA graph also replays "
               "all launches with one call. “Overlapped” still copies every result, while the next "
               "round runs."),

@@ -1,15 +1,37 @@
-/* Device or pinned memory is allocated, registered or freed in most steps. The edit leaves the
- * first step's calls. */
+/* Device or pinned memory is allocated or registered, and freed again, all through the loop. The
+ * edit leaves the first step's calls. */
 #include "cs-cause.h"
 
 #include <glib/gi18n.h>
+
+/* A pool grows only at first, and Numba frees only now and then. */
+static gboolean
+goes_on(const CsCopy *last, const CsSteps *steps)
+{
+  return last->step > 1 && 4 * last->step > 3 * steps->count;
+}
+
+/* What is never freed, such as a model's weights, is not allocated again. */
+static gboolean
+frees_in_loop(const CsPart *part, const CsSteps *steps)
+{
+  for (guint i = part->allocations->len; i-- > 0;) {
+    const CsCopy *call = &g_array_index(part->allocations, CsCopy, i);
+
+    if (call->frees && call->step < steps->count)
+      return 2 * call->step >= steps->count;
+  }
+  return FALSE;
+}
 
 static gboolean
 edit(CsRemedy *remedy, const CsGroup *group, CsEvidence evidence)
 {
   const CsSteps *steps = evidence.profile->steps;
 
-  if (group->direction != CS_COPY_NONE || group->n_steps < 2 || 2 * group->n_steps <= steps->count)
+  if (group->direction != CS_COPY_NONE || group->n_steps < 2 ||
+      !goes_on(cs_group_copy(group, group->indices->len - 1), steps) ||
+      !frees_in_loop(group->part, steps))
     return FALSE;
   for (guint i = 0; i < group->indices->len; i++) {
     const CsCopy *call = cs_group_copy(group, i);

@@ -22,7 +22,42 @@ static const struct {
      N_("GradScaler reads a flag here, unless the optimizer has fused=True")},
     {CS_CAUSE_WAITING, CS_COPY_D2H, "aten::is_nonzero|^(if|elif|while|assert)\\b",
      N_("The value decides a branch, so test it less often, or choose on the GPU")},
+    {CS_CAUSE_WAITING, CS_COPY_D2H, "^torchmetrics/.*(validation|checks)",
+     N_("TorchMetrics checks its inputs here, unless the metric has validate_args=False")},
+    {CS_CAUSE_WAITING, CS_COPY_D2H, "lightning.*to_item",
+     N_("Lightning reads a logged value here: log it without prog_bar=True, and raise "
+        "log_every_n_steps")},
+    {CS_CAUSE_PAGEABLE, CS_COPY_H2D,
+     "lightning.*batch_to|^accelerate/utils/operations|^transformers/trainer",
+     N_("The library sends a DataLoader’s batch here: give that pin_memory=True, with num_workers "
+        "above 0")},
+    {CS_CAUSE_PAGEABLE, CS_COPY_H2D, "^accelerate/(hooks|utils/modeling)",
+     N_("Accelerate sends offloaded weights again on purpose: pin them, and pass them as its "
+        "state_dict")},
 };
+
+/* Other than the one that the program is written with, whose copies are the user's own. */
+static gboolean
+is_in_library(const CsGroup *group)
+{
+  return strstr(group->inner, ": ") && !strstr(group->inner, "aten::") &&
+         !g_regex_match_simple("^(torch|cupyx?|numba|numba_cuda|jax)/|^libtorch", group->inner, 0,
+                               0);
+}
+
+static const char *
+find_special_remedy(const CsFinding *finding)
+{
+  const CsGroup *group = finding->group;
+  g_autofree char *place = g_strjoin("\n", group->site, group->detail, group->inner, NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS(special_remedies); i++)
+    if (special_remedies[i].cause == finding->cause &&
+        special_remedies[i].direction == group->direction &&
+        g_regex_match_simple(special_remedies[i].pattern, place, G_REGEX_MULTILINE, 0))
+      return special_remedies[i].remedy;
+  return NULL;
+}
 
 CsAdvice
 cs_advice_find(const CsProfile *profile, const CsFinding *finding)
@@ -34,11 +69,12 @@ cs_advice_find(const CsProfile *profile, const CsFinding *finding)
     return (CsAdvice){finding->reason};
 
   CsAdvice advice = cs_causes[finding->cause]->advice[direction];
-  g_autofree char *place = g_strjoin("\n", group->site, group->detail, group->inner, NULL);
-  for (gsize i = 0; i < G_N_ELEMENTS(special_remedies); i++)
-    if (special_remedies[i].cause == finding->cause && special_remedies[i].direction == direction &&
-        g_regex_match_simple(special_remedies[i].pattern, place, G_REGEX_MULTILINE, 0))
-      return (CsAdvice){advice.cause, special_remedies[i].remedy};
+  const char *special = find_special_remedy(finding);
+  if (special)
+    return (CsAdvice){advice.cause, special};
+  /* The user cannot paste code there, but can do its staging in its place. */
+  if (is_in_library(group) && finding->cause != CS_CAUSE_STAGING)
+    return (CsAdvice){advice.cause, advice.remedy};
   /* The code is for a loop. */
   if (finding->cause != CS_CAUSE_SMALL && !cs_group_repeats(group, profile) &&
       !cs_group_recurs(group))
@@ -71,11 +107,11 @@ cs_advice_write(const CsAdvice *advice)
 
   g_autoptr(GString) text = g_string_new(NULL);
   g_autofree char *code = advice->code ? cs_remedy_code_write_line(advice->code) : NULL;
-  cs_say(text, "%s.", advice->remedy);
+  cs_add_sentence(text, "%s.", advice->remedy);
   if (code)
-    cs_say(text, "%s", code);
+    cs_add_sentence(text, "%s", code);
   if (advice->caution)
-    cs_say(text, "%s", advice->caution);
+    cs_add_sentence(text, "%s", advice->caution);
   return g_strdup(text->str);
 }
 
@@ -88,11 +124,12 @@ cs_advice_caution(const CsProfile *profile, const CsFinding *finding)
 
   if (advice.code && advice.code->once && finding->cause != CS_CAUSE_SMALL &&
       group->least_bytes < group->most_bytes && profile->library == CS_LIBRARY_CUDA)
-    cs_say(text, _("The sizes vary, so allocate for the largest and use a part of it."));
+    cs_add_sentence(text, _("The sizes vary, so allocate for the largest and use a part of it."));
   if (advice.code && finding->cause == CS_CAUSE_PAGEABLE && group->direction == CS_COPY_H2D &&
       profile->library == CS_LIBRARY_PYTORCH)
-    cs_say(text, _("For a DataLoader’s batches, set pin_memory=True instead, with num_workers "
-                   "above 0: without workers it can slow the step."));
+    cs_add_sentence(text,
+                    _("For a DataLoader’s batches, set pin_memory=True instead, with num_workers "
+                      "above 0: without workers it can slow the step."));
   return g_string_free(text, text->len == 0);
 }
 
@@ -123,23 +160,29 @@ cs_advice_qualify(const CsProfile *profile, const CsFinding *finding, const CsCo
   GString *text = g_string_new(NULL);
 
   if (finding->cause == CS_CAUSE_UNKNOWN && group->bytes > 0 && group->gpu_seconds > 0)
-    cs_say(text, _("They move %s."), cs_keep(t, cs_format_rate(group->bytes / group->gpu_seconds)));
+    cs_add_sentence(text, _("They move %s."),
+                    cs_keep(t, cs_format_rate(group->bytes / group->gpu_seconds)));
   if (finding->remedy && finding->share == 0)
-    cs_say(text, _("Its saving is in the first finding with this remedy."));
+    cs_add_sentence(text, _("Its saving is in the first finding with this remedy."));
   else if (finding->remedy && finding->remedy->n_sites > 1)
-    cs_say(text, _("That is for the same change at all its sites, of which there are %s."),
-           cs_keep(t, cs_format_count(finding->remedy->n_sites)));
+    cs_add_sentence(text, _("That is for the same change at all its sites, of which there are %s."),
+                    cs_keep(t, cs_format_count(finding->remedy->n_sites)));
   else if (finding->remedy && cs_causes[finding->cause]->qualify)
     cs_causes[finding->cause]->qualify(text, finding, (CsEvidence){profile, costs});
-  if (finding->cause == CS_CAUSE_ROUND_TRIP && second && second->cause == CS_CAUSE_PAGEABLE &&
-      !second->has_no_figure)
-    cs_say(text, _("If it has to travel, pinning this copy saves %s."),
-           cs_keep(t, format_saving(second, cs_group_repeats(group, profile))));
-  if (finding->share > 0 && strstr(group->inner, ".py: ") &&
-      !g_str_has_prefix(group->inner, "torch/"))
-    cs_say(text,
-           _("The copy is made in a library, in %s, so change what you give it or look for a "
-             "setting of its own."),
-           group->inner);
+  if ((finding->cause == CS_CAUSE_ROUND_TRIP || finding->cause == CS_CAUSE_REPEATED) && second &&
+      second->cause == CS_CAUSE_PAGEABLE && !second->has_no_figure)
+    cs_add_sentence(text, _("If it has to travel, pinning this copy saves %s."),
+                    cs_keep(t, format_saving(second, cs_group_repeats(group, profile))));
+  if (finding->share > 0 && is_in_library(group) && !find_special_remedy(finding))
+    cs_add_sentence(
+        text,
+        _("The copy is made in a library, in %s, so change what you give it or look for a "
+          "setting of its own."),
+        group->inner);
+  if (finding->share > 0 && *group->callers)
+    cs_add_sentence(text, _("The line is called from %s."), group->callers);
+  if (finding->half_seconds > 0)
+    cs_add_sentence(text, _("Half the bytes, as with half precision, would save %s a step."),
+                    cs_keep(t, cs_format_seconds(finding->half_seconds)));
   return g_string_free(text, text->len == 0);
 }

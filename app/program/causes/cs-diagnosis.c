@@ -13,10 +13,8 @@ predict_step(const CsDiagnosis *diagnosis)
   for (guint i = 0; i < diagnosis->findings->len; i++) {
     const CsFinding *finding = cs_diagnosis_at(diagnosis, i);
 
-    if (finding->step_seconds > 0 && !finding->remedy->is_upper_bound) {
-      cs_edit_join(edit, finding->remedy->edit);
-      all.cost_seconds += finding->remedy->cost_seconds;
-    }
+    if (finding->step_seconds > 0 && !finding->remedy->is_upper_bound)
+      cs_remedy_join(&all, finding->remedy);
   }
   if (edit->len > 0)
     cs_remedy_try(&all, diagnosis->profile);
@@ -40,21 +38,24 @@ write_basis(const CsCostModel *costs, const CsPart *other)
   GString *text = g_string_new(NULL);
 
   if (!provenance)
-    cs_say(text, _("Savings are rough: there are no curves."));
+    cs_add_sentence(text, _("Savings are rough: there are no curves."));
   else if (other)
-    cs_say(text, _("Savings are rough: the curves are of %s, and the program ran on %s."),
-           cs_provenance_device_name(provenance),
-           *other->device_name ? other->device_name : _("a GPU that the trace does not name"));
+    cs_add_sentence(text, _("Savings are rough: the curves are of %s, and the program ran on %s."),
+                    cs_provenance_device_name(provenance),
+                    *other->device_name ? other->device_name
+                                        : _("a GPU that the trace does not name"));
   else
-    cs_say(text,
-           provenance->is_recorded ? _("Savings are predicted from saved curves of %s.")
-                                   : _("Savings are predicted from curves just measured on %s."),
-           cs_provenance_device_name(provenance));
+    cs_add_sentence(text,
+                    provenance->is_recorded
+                        ? _("Savings are predicted from saved curves of %s.")
+                        : _("Savings are predicted from curves just measured on %s."),
+                    cs_provenance_device_name(provenance));
   if (other && *other->device_name)
-    cs_say(text, other->link_bytes_per_second > 0
-                     ? _("They go by the GPU’s link and the trace’s own rates.")
-                     : _("The GPU’s link is not known, so only the trace’s own rates give a figure "
-                         "for pinning."));
+    cs_add_sentence(
+        text, other->link_bytes_per_second > 0
+                  ? _("They go by the GPU’s link and the trace’s own rates.")
+                  : _("The GPU’s link is not known, so only the trace’s own rates give a figure "
+                      "for pinning."));
   return g_string_free(text, FALSE);
 }
 

@@ -12,6 +12,14 @@
 /* Against an estimate, a bound counts for this much. */
 #define BOUND_WEIGHT 0.5
 
+/* Where the host's own work takes this much of a step, a remedy easily adds that much to it. */
+#define HOST_BOUND_SHARE 0.75
+#define HOST_NOISE_SHARE 0.03
+
+/* Half the bytes are tried for so many findings, and named from this share of a step. */
+#define MAX_HALVED 3
+#define HALVED_SHARE 0.05
+
 /* Remedies */
 
 static void
@@ -59,20 +67,40 @@ propose(GPtrArray *remedies, CsCause cause, CsEvidence evidence)
       g_ptr_array_add(remedies, by_twins[i]);
 }
 
+/* The recorder tallies only copies in its gaps. */
+static double
+find_weight(const CsGroup *group, const CsSteps *steps)
+{
+  return group && group->direction != CS_COPY_NONE ? group->weight : steps->weight;
+}
+
 /* A step's saving counts only as far as the whole ends sooner: another process may be as slow as
  * before. A median is at most twice the mean. */
 void
 cs_remedy_measure(CsRemedy *remedy, const CsProfile *profile, const double *times)
 {
   const CsSteps *steps = profile->steps;
-  double end = times[profile->graph->vertices->len - 1];
+  double sooner = profile->timed_seconds - times[profile->graph->vertices->len - 1];
+  const CsGroup *group = remedy->groups ? first_group(remedy) : NULL;
+  double seconds = sooner * find_weight(group, steps) * steps->scale - remedy->cost_seconds;
 
-  remedy->seconds = CLAMP(profile->seconds - end - remedy->cost_seconds, 0, profile->seconds);
-  remedy->step_seconds = MIN(cs_steps_find_saving(steps, profile->graph, times),
-                             (steps->has_loop ? 2 : 1) * remedy->seconds / steps->count);
-  remedy->share = !remedy->groups || first_group(remedy)->phase == CS_PHASE_LOOP
-                      ? remedy->step_seconds / steps->seconds
-                      : remedy->seconds / profile->seconds;
+  remedy->seconds = CLAMP(seconds, 0, profile->seconds);
+  remedy->step_seconds =
+      steps->has_loop ? MIN(cs_steps_find_saving(steps, profile->graph, times) * steps->scale,
+                            2 * remedy->seconds / steps->total)
+                      : remedy->seconds;
+  remedy->step_seconds = MIN(remedy->step_seconds, steps->seconds);
+  remedy->share = !group || group->phase == CS_PHASE_LOOP ? remedy->step_seconds / steps->seconds
+                                                          : remedy->seconds / profile->seconds;
+}
+
+void
+cs_remedy_join(CsRemedy *remedy, const CsRemedy *other)
+{
+  cs_edit_join(remedy->edit, other->edit);
+  remedy->cost_seconds += other->cost_seconds;
+  remedy->is_upper_bound |= other->is_upper_bound;
+  remedy->has_no_figure |= other->has_no_figure;
 }
 
 void
@@ -94,8 +122,11 @@ compare_remedies(gconstpointer first, gconstpointer second)
 }
 
 static gboolean
-is_enough(const CsRemedy *remedy)
+is_enough(const CsRemedy *remedy, const CsProfile *profile)
 {
+  if (profile->breakdown.shares[CS_SHARE_HOST] > HOST_BOUND_SHARE && profile->steps->has_loop &&
+      first_group(remedy)->phase == CS_PHASE_LOOP && remedy->share < HOST_NOISE_SHARE)
+    return FALSE;
   return remedy->share >= MAX(cs_causes[remedy->cause]->least_share,
                               remedy->n_sites > 1 ? CS_SHOWN_SHARE : CS_LEAST_SHARE);
 }
@@ -109,11 +140,8 @@ merge(CsRemedy **remedy, CsRemedy *other)
     return;
   }
   g_ptr_array_extend((*remedy)->groups, other->groups, NULL, NULL);
-  cs_edit_join((*remedy)->edit, other->edit);
+  cs_remedy_join(*remedy, other);
   (*remedy)->n_sites++;
-  (*remedy)->cost_seconds += other->cost_seconds;
-  (*remedy)->is_upper_bound |= other->is_upper_bound;
-  (*remedy)->has_no_figure |= other->has_no_figure;
   (*remedy)->seconds_after = NAN;
   free_remedy(other);
 }
@@ -145,7 +173,7 @@ try_together(GPtrArray *remedies, const GPtrArray *slight, const CsProfile *prof
     if (!merged[cause])
       continue;
     cs_remedy_try(merged[cause], profile);
-    if (is_enough(merged[cause]))
+    if (is_enough(merged[cause], profile))
       g_ptr_array_add(remedies, merged[cause]);
     else
       free_remedy(merged[cause]);
@@ -167,9 +195,10 @@ cs_remedies_try(CsEvidence evidence)
   for (guint i = 0; i < proposed->len; i++) {
     CsRemedy *remedy = proposed->pdata[i];
 
-    remedy->share =
-        cs_group_share(first_group(remedy), profile,
-                       cs_edit_measure(remedy->edit, profile->graph) - remedy->cost_seconds);
+    remedy->share = cs_group_share(first_group(remedy), profile,
+                                   cs_edit_measure(remedy->edit, profile->graph) *
+                                           find_weight(first_group(remedy), profile->steps) -
+                                       remedy->cost_seconds);
   }
   g_ptr_array_sort(proposed, compare_remedies);
   for (guint i = 0; i < proposed->len; i++) {
@@ -179,7 +208,7 @@ cs_remedies_try(CsEvidence evidence)
       free_remedy(remedy);
     } else if (i < MAX_TRIED_ALONE && remedy->share >= CS_LEAST_SHARE) {
       cs_remedy_try(remedy, profile);
-      g_ptr_array_add(is_enough(remedy) ? remedies : slight, remedy);
+      g_ptr_array_add(is_enough(remedy, profile) ? remedies : slight, remedy);
     } else {
       g_ptr_array_add(slight, remedy);
     }
@@ -302,6 +331,29 @@ compare_findings(gconstpointer first, gconstpointer second)
                                 : CS_COMPARE(spent_seconds(b->group), spent_seconds(a->group));
 }
 
+static double
+try_half(const CsGroup *group, const CsProfile *profile)
+{
+  g_autoptr(CsEdit) edit = cs_edit_new();
+  CsRemedy remedy = {.edit = edit};
+
+  if (!cs_group_repeats(group, profile) || group->direction > CS_COPY_D2H || profile->is_doubtful ||
+      !profile->has_calls || cs_group_share(group, profile, group->gpu_seconds) < HALVED_SHARE)
+    return 0;
+  for (guint i = 0; i < group->indices->len; i++) {
+    const CsCopy *copy = cs_group_copy(group, i);
+
+    if (copy->bytes < CS_LINK_BYTES)
+      continue;
+    cs_edit_change(edit, cs_graph_node(profile->graph, copy->work)->end,
+                   (copy->end - copy->start) / 2, CS_CHANGE_DELAY);
+    cs_edit_shorten_staging(edit, profile->graph, copy, copy->staged_seconds / 2);
+  }
+  if (edit->len > 0)
+    cs_remedy_try(&remedy, profile);
+  return remedy.share >= HALVED_SHARE ? remedy.step_seconds : 0;
+}
+
 GArray *
 cs_findings_choose(const GPtrArray *remedies, CsEvidence evidence)
 {
@@ -323,6 +375,13 @@ cs_findings_choose(const GPtrArray *remedies, CsEvidence evidence)
     g_array_index(findings, CsFinding, kept++) = finding;
   }
   g_array_sort(g_array_set_size(findings, kept), compare_findings);
+  for (guint i = 0; i < MIN(kept, MAX_HALVED); i++) {
+    CsFinding *finding = &g_array_index(findings, CsFinding, i);
+
+    /* These two send nothing at all. */
+    if (finding->cause != CS_CAUSE_REPEATED && finding->cause != CS_CAUSE_ROUND_TRIP)
+      finding->half_seconds = try_half(finding->group, evidence.profile);
+  }
   return findings;
 }
 

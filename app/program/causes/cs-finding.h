@@ -16,6 +16,9 @@ GPtrArray *cs_remedies_try(CsEvidence evidence);
  * best first. Allocations have one only where a remedy is advised. */
 GArray *cs_findings_choose(const GPtrArray *remedies, CsEvidence evidence);
 
+/* Adds the other's edit and cost. */
+void cs_remedy_join(CsRemedy *remedy, const CsRemedy *other);
+
 /* Schedules the remedy's edit, and fills in its saving. */
 void cs_remedy_try(CsRemedy *remedy, const CsProfile *profile);
 

@@ -29,7 +29,8 @@ static Unit
 measure_unit(const CsProfile *profile, gboolean is_step)
 {
   const CsSteps *steps = profile->steps;
-  Unit unit = {is_step ? steps->seconds : profile->seconds, is_step ? steps->count : 1};
+  Unit unit = {is_step ? steps->seconds : profile->seconds, is_step ? steps->total : 1};
+  double share = is_step ? 1.0 / steps->count : steps->weight;
 
   for (guint32 i = 0; i < profile->graph->nodes->len; i++) {
     const CsNode *node = cs_graph_node(profile->graph, i);
@@ -37,8 +38,8 @@ measure_unit(const CsProfile *profile, gboolean is_step)
 
     if (node->is_work && node->direction == CS_COPY_NONE &&
         (!is_step || (step > 0 && step <= steps->count))) {
-      unit.n_kernels += 1 / unit.count;
-      unit.kernel_seconds += cs_graph_vertex(profile->graph, node->end)->delay / unit.count;
+      unit.n_kernels += share;
+      unit.kernel_seconds += cs_graph_vertex(profile->graph, node->end)->delay * share;
     }
   }
   return unit;
@@ -128,7 +129,8 @@ has_cost(const CsFinding *finding, const CsFinding *later, double scale)
     return TRUE;
   if (finding->cause == CS_CAUSE_WAITING)
     return scale * b->waiting_seconds > (1 - FIXED_SHARE) * a->waiting_seconds;
-  return finding->cause != CS_CAUSE_SERIAL && a->memory == b->memory &&
+  return finding->cause != CS_CAUSE_SERIAL && finding->cause != CS_CAUSE_STAGING &&
+         a->memory == b->memory &&
          scale * b->own_seconds > a->own_seconds - MIN(least_gone, FIXED_SHARE * a->own_seconds);
 }
 
@@ -171,13 +173,10 @@ follow_findings(CsGain *gain, const CsDiagnosis *before, const CsDiagnosis *afte
                                                  : _("Fixed"));
     cs_table_take(gain->findings, cs_finding_format_saving(finding, before->profile));
     gain->n_fixed += !stays && is_same_work;
-    if (stays || !is_in_loop)
-      continue;
-    cs_edit_join(edit, finding->remedy->edit);
-    fixed.cost_seconds += finding->remedy->cost_seconds;
-    fixed.has_no_figure |= finding->remedy->has_no_figure;
-    gain->is_upper_bound |= finding->remedy->is_upper_bound;
+    if (!stays && is_in_loop)
+      cs_remedy_join(&fixed, finding->remedy);
   }
+  gain->is_upper_bound = fixed.is_upper_bound;
   if (edit->len > 0)
     cs_remedy_try(&fixed, before->profile);
   gain->promised_seconds = !is_same_work || fixed.has_no_figure ? NAN : fixed.seconds;
@@ -198,7 +197,7 @@ tabulate_totals(const CsProfile *before, const CsProfile *after)
                                                   : g_strdup(CS_NO_VALUE));
   cs_table_add(table, _("Steps"));
   for (int i = 0; i < 2; i++)
-    cs_table_take(table, both[i]->steps->has_loop ? cs_format_count(both[i]->steps->count)
+    cs_table_take(table, both[i]->steps->has_loop ? cs_format_count((guint64)both[i]->steps->total)
                                                   : g_strdup(CS_NO_VALUE));
   cs_table_add(table, _("GPU idle"));
   for (int i = 0; i < 2; i++)
@@ -220,25 +219,26 @@ write_headline(const CsGain *gain, Unit before, Unit after, gboolean is_step)
   GString *text = g_string_new(NULL);
 
   if (fabs(change) < LEAST_CHANGE)
-    cs_say(text, "%s",
-           is_step ? _("A step takes as long as before.") : _("The run takes as long as before."));
+    cs_add_sentence(text, "%s",
+                    is_step ? _("A step takes as long as before.")
+                            : _("The run takes as long as before."));
   else if (is_step)
-    cs_say(text,
-           change < 0 ? _("A step is %s (%s) shorter than before.")
-                      : _("A step is %s (%s) longer than before."),
-           time, percent);
+    cs_add_sentence(text,
+                    change < 0 ? _("A step is %s (%s) shorter than before.")
+                               : _("A step is %s (%s) longer than before."),
+                    time, percent);
   else
-    cs_say(text,
-           change < 0 ? _("The run is %s (%s) shorter than before.")
-                      : _("The run is %s (%s) longer than before."),
-           time, percent);
+    cs_add_sentence(text,
+                    change < 0 ? _("The run is %s (%s) shorter than before.")
+                               : _("The run is %s (%s) longer than before."),
+                    time, percent);
   if (gain->n_fixed == 0)
-    cs_say(text, _("No finding has been fixed."));
+    cs_add_sentence(text, _("No finding has been fixed."));
   else if (promised > 0)
-    cs_say(text,
-           gain->is_upper_bound ? _("The predicted saving was at most %s.")
-                                : _("The predicted saving was %s."),
-           cs_keep(t, cs_format_seconds(promised)));
+    cs_add_sentence(text,
+                    gain->is_upper_bound ? _("The predicted saving was at most %s.")
+                                         : _("The predicted saving was %s."),
+                    cs_keep(t, cs_format_seconds(promised)));
   return g_string_free(text, FALSE);
 }
 
@@ -264,7 +264,7 @@ cs_gain_new(const CsDiagnosis *before, const CsDiagnosis *after)
     obstacle = g_strdup(_("The later run has far more kernels, so the two cannot be compared."));
   gain->change = obstacle ? NAN : b.seconds / a.seconds - 1;
   gain->gained_seconds = obstacle ? NAN : (a.seconds - b.seconds) * a.count;
-  gain->gained_step_seconds = gain->gained_seconds / before->profile->steps->count;
+  gain->gained_step_seconds = gain->gained_seconds / before->profile->steps->total;
   follow_findings(gain, before, after, !obstacle, a.count / b.count);
   gain->totals = tabulate_totals(before->profile, after->profile);
   gain->headline = obstacle ? obstacle : write_headline(gain, a, b, is_step);

@@ -13,10 +13,10 @@
 static void
 say_variation(GString *text, const CsSteps *steps)
 {
-  g_autofree char *mean = cs_format_seconds(steps->mean_seconds);
+  g_autofree char *mean = cs_format_seconds(steps->mean_seconds * steps->scale);
 
-  if (fabs(steps->mean_seconds / steps->seconds - 1) > LARGE_SHARE)
-    cs_say(text, _("The steps vary, and their mean is %s."), mean);
+  if (fabs(steps->mean_seconds / steps->timed_seconds - 1) > LARGE_SHARE)
+    cs_add_sentence(text, _("The steps vary, and their mean is %s."), mean);
 }
 
 /* The headline */
@@ -45,17 +45,18 @@ say_idleness(GString *text, const CsProfile *profile, const char *percent)
   double half = profile->breakdown.idle_share / 2;
 
   if (profile->has_calls && shares[CS_SHARE_HOST] > half)
-    cs_say(text, _("The GPU is idle for %s of it, mostly while the host does its own work."),
-           percent);
+    cs_add_sentence(
+        text, _("The GPU is idle for %s of it, mostly while the host does its own work."), percent);
   else if (shares[CS_SHARE_LAUNCHING] > half)
-    cs_say(
+    cs_add_sentence(
         text,
         _("The GPU is idle for %s of it, mostly between short kernels, so launches set the pace."),
         percent);
   else if (shares[CS_SHARE_ALLOCATING] > half)
-    cs_say(text, _("The GPU is idle for %s of it, mostly while the host allocates."), percent);
+    cs_add_sentence(text, _("The GPU is idle for %s of it, mostly while the host allocates."),
+                    percent);
   else
-    cs_say(text, _("The GPU is idle for %s of it."), percent);
+    cs_add_sentence(text, _("The GPU is idle for %s of it."), percent);
 }
 
 /* `is_clear` says that every copy was judged, and that no remedy is worth showing. */
@@ -75,18 +76,18 @@ say_pace(GString *text, const CsProfile *profile, gboolean is_clear)
   if (most == idle)
     say_idleness(text, profile, percent);
   else if (most == copies)
-    cs_say(text,
-           is_clear ? _("Copies take %s of it, and only copying less would help.")
-                    : _("Copies take %s of it."),
-           percent);
+    cs_add_sentence(text,
+                    is_clear ? _("Copies take %s of it, and only copying less would help.")
+                             : _("Copies take %s of it."),
+                    percent);
   else if (most == shares[CS_SHARE_COLLECTIVES])
-    cs_say(text, _("Communication between GPUs takes %s of it."), percent);
+    cs_add_sentence(text, _("Communication between GPUs takes %s of it."), percent);
   else
-    cs_say(text,
-           is_clear && shares[CS_SHARE_COPIES] < 2 * NOTABLE_SHARE && profile->n_copies > 0
-               ? _("Kernels take %s of it, so copies are not the problem.")
-               : _("Kernels take %s of it."),
-           percent);
+    cs_add_sentence(text,
+                    is_clear && shares[CS_SHARE_COPIES] < 2 * NOTABLE_SHARE && profile->n_copies > 0
+                        ? _("Kernels take %s of it, so copies are not the problem.")
+                        : _("Kernels take %s of it."),
+                    percent);
 }
 
 static void
@@ -95,18 +96,19 @@ say_change(GString *text, const CsRemedy *best, double step, gboolean is_rough)
   g_autofree char *after = cs_format_seconds(step - best->step_seconds);
 
   if (best->has_no_figure)
-    cs_say(text, _("A change can shorten that."));
+    cs_add_sentence(text, _("A change can shorten that."));
   else if (best->n_sites > 1)
-    cs_say(text,
-           best->is_upper_bound ? _("The same change at several sites makes it %s at best.")
-                                : _("The same change at several sites makes it roughly %s."),
-           after);
+    cs_add_sentence(text,
+                    best->is_upper_bound
+                        ? _("The same change at several sites makes it %s at best.")
+                        : _("The same change at several sites makes it roughly %s."),
+                    after);
   else
-    cs_say(text,
-           best->is_upper_bound ? _("One change makes it %s at best.")
-           : is_rough           ? _("One change makes it roughly %s.")
-                                : _("One change makes it about %s."),
-           after);
+    cs_add_sentence(text,
+                    best->is_upper_bound ? _("One change makes it %s at best.")
+                    : is_rough           ? _("One change makes it roughly %s.")
+                                         : _("One change makes it about %s."),
+                    after);
 }
 
 char *
@@ -123,27 +125,27 @@ cs_headline_write(const CsProfile *profile, const GArray *findings, double predi
   gboolean is_slight = MAX(one, all) < 2 * NOTABLE_SHARE;
   GString *text = g_string_new(NULL);
 
-  cs_say(text, profile->steps->has_loop ? _("A step takes %s.") : _("The run takes %s."),
-         cs_keep(t, cs_format_seconds(step)));
+  cs_add_sentence(text, profile->steps->has_loop ? _("A step takes %s.") : _("The run takes %s."),
+                  cs_keep(t, cs_format_seconds(step)));
 
   if (best.remedy && one >= CS_SHOWN_SHARE)
     say_change(text, best.remedy, step, is_rough);
   if (all - one >= NOTABLE_SHARE)
-    cs_say(text, _("All changes together make it roughly %s."),
-           cs_keep(t, cs_format_seconds(predicted_step_seconds)));
+    cs_add_sentence(text, _("All changes together make it roughly %s."),
+                    cs_keep(t, cs_format_seconds(predicted_step_seconds)));
   /* A saving is of the median step, and a share of the mean one. */
   if (migrations >= CS_SHOWN_SHARE || is_slight)
     say_variation(text, profile->steps);
   if (migrations >= CS_SHOWN_SHARE)
-    cs_say(text, _("Migrations of managed memory take %s of it."),
-           cs_keep(t, cs_format_percent(migrations)));
+    cs_add_sentence(text, _("Migrations of managed memory take %s of it."),
+                    cs_keep(t, cs_format_percent(migrations)));
   if (is_slight)
     say_pace(text, profile,
              MAX(MAX(one, all), unjudged + migrations) < CS_SHOWN_SHARE && !profile->is_doubtful);
   if (unjudged >= NOTABLE_SHARE)
-    cs_say(text, _("Not all copies could be judged."));
+    cs_add_sentence(text, _("Not all copies could be judged."));
   if (profile->n_copies + profile->n_unjudged == 0)
-    cs_say(text, _("The trace has no copies."));
+    cs_add_sentence(text, _("The trace has no copies."));
   return g_string_free(text, FALSE);
 }
 
@@ -189,19 +191,26 @@ say_own_work(GString *text, const CsProfile *profile)
   const CsGroup *groups = (const CsGroup *)profile->groups->data;
 
   if (breakdown->range)
-    cs_say(text, _("The host’s own work is mostly in “%s”."), breakdown->range);
+    cs_add_sentence(text, _("The host’s own work is mostly in “%s”."), breakdown->range);
   else if (breakdown->after && breakdown->after->group == breakdown->before->group)
-    cs_say(text, _("The host’s own work is mostly between the copies of %s."),
-           groups[breakdown->after->group].site);
+    cs_add_sentence(text, _("The host’s own work is mostly between the copies of %s."),
+                    groups[breakdown->after->group].site);
   else if (breakdown->after)
-    cs_say(text, _("The host’s own work is mostly after %s, and before the next copy at %s."),
-           groups[breakdown->after->group].site, groups[breakdown->before->group].site);
+    cs_add_sentence(text,
+                    _("The host’s own work is mostly after %s, and before the next copy at %s."),
+                    groups[breakdown->after->group].site, groups[breakdown->before->group].site);
   if (breakdown->range && strstr(breakdown->range, "DataLoader"))
-    cs_say(text, _("Give the DataLoader more workers, with num_workers."));
+    cs_add_sentence(text, _("Give the DataLoader more workers, with num_workers."));
   else
-    cs_say(text, _("A CPU profiler, such as py-spy or perf, shows what the host does."));
+    cs_add_sentence(text, _("A CPU profiler, such as py-spy or perf, shows what the host does."));
+  if (!breakdown->range && breakdown->before && breakdown->before->direction == CS_COPY_H2D &&
+      breakdown->before->bytes >= CS_LINK_BYTES &&
+      breakdown->after->group != breakdown->before->group &&
+      profile->library == CS_LIBRARY_PYTORCH && breakdown->shares[CS_SHARE_HOST] > 2 * LARGE_SHARE)
+    cs_add_sentence(text,
+                    _("If a DataLoader makes that batch, give it more workers, with num_workers."));
   if (profile->tool == CS_TOOL_RECORDER && breakdown->part->allocations->len == 0)
-    cs_say(text, _("Allocations count as its work, since this trace does not show them."));
+    cs_add_sentence(text, _("Allocations count as its work, since this trace does not show them."));
 }
 
 char *
@@ -214,13 +223,16 @@ cs_headline_write_hints(const CsProfile *profile)
   if (profile->has_calls && breakdown->shares[CS_SHARE_HOST] >= LARGE_SHARE)
     say_own_work(text, profile);
   if (breakdown->shares[CS_SHARE_LAUNCHING] >= LARGE_SHARE)
-    cs_say(text, _("A CUDA graph, or fewer and larger kernels, would need fewer launches."));
+    cs_add_sentence(text,
+                    _("A CUDA graph, or fewer and larger kernels, would need fewer launches."));
   if (profile->n_copies + profile->n_unjudged == 0)
-    cs_say(text, _("If the program does copy, record a longer part of it, from its start."));
+    cs_add_sentence(text,
+                    _("If the program does copy, record a longer part of it, from its start."));
   if (breakdown->queue_share >= NOTABLE_SHARE)
-    cs_say(text,
-           _("The host is far ahead, and waits for room in the launch queue for %s of the time."),
-           cs_keep(t, cs_format_percent(breakdown->queue_share)));
+    cs_add_sentence(
+        text,
+        _("The host is far ahead, and waits for room in the launch queue for %s of the time."),
+        cs_keep(t, cs_format_percent(breakdown->queue_share)));
   return g_string_free(text, FALSE);
 }
 
@@ -232,16 +244,28 @@ cs_headline_write_extent(const CsProfile *profile)
   GString *text = g_string_new(NULL);
 
   if (!steps->has_loop)
-    cs_say(text, _("No loop was found, so the run counts as one step. To see steps, record three "
-                   "or more, or put an NVTX range around each."));
+    cs_add_sentence(
+        text, _("No loop was found, so the run counts as one step. To see steps, record three "
+                "or more, or put an NVTX range around each."));
   else
-    cs_say(text, ngettext("The trace has %s step.", "The trace has %s steps.", steps->count),
-           cs_keep(t, cs_format_count(steps->count)));
+    cs_add_sentence(
+        text, ngettext("The trace has %s step.", "The trace has %s steps.", (gulong)steps->total),
+        cs_keep(t, cs_format_count((guint64)steps->total)));
+  if (profile->timed_seconds < profile->seconds)
+    cs_add_sentence(text,
+                    _("To slow it less, the recorder timed %s of the run, and only counted the "
+                      "copies in the rest."),
+                    cs_keep(t, cs_format_percent(profile->timed_seconds / profile->seconds)));
+  if (steps->seconds <= (1 - CS_SHOWN_SHARE) * steps->timed_seconds)
+    cs_add_sentence(
+        text, _("Recording added %s to a timed step, which is taken off the step and the savings."),
+        cs_keep(t, cs_format_seconds(steps->timed_seconds - steps->seconds)));
   if (steps->warm_start >= NOTABLE_SHARE * profile->seconds)
-    cs_say(text, _("Start-up takes %s."), cs_keep(t, cs_format_seconds(steps->warm_start)));
-  if (profile->seconds - steps->end >= NOTABLE_SHARE * profile->seconds)
-    cs_say(text, _("The ending takes %s."),
-           cs_keep(t, cs_format_seconds(profile->seconds - steps->end)));
+    cs_add_sentence(text, _("Start-up takes %s."),
+                    cs_keep(t, cs_format_seconds(steps->warm_start)));
+  if (profile->timed_seconds - steps->end >= NOTABLE_SHARE * profile->seconds)
+    cs_add_sentence(text, _("The ending takes %s."),
+                    cs_keep(t, cs_format_seconds(profile->timed_seconds - steps->end)));
   say_variation(text, steps);
   return g_string_free(text, FALSE);
 }

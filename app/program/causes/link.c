@@ -36,7 +36,7 @@ qualify(GString *text, const CsFinding *finding, CsEvidence evidence)
   g_autofree char *usual =
       cs_format_rate(rate_seen * cs_cost_model_find_slowdown(evidence.costs, group));
 
-  cs_say(text, _("They move %s, where about %s is usual."), rate, usual);
+  cs_add_sentence(text, _("They move %s, where about %s is usual."), rate, usual);
 }
 
 #define ADVICE                                                                                     \

@@ -84,28 +84,31 @@ qualify(GString *text, const CsFinding *finding, CsEvidence evidence)
   double reuse_share = find_reuse_share(finding, evidence.costs);
 
   if (finding->remedy->cost_seconds > 0)
-    cs_say(text, _("Pinning takes about %s, which is taken off the saving."),
-           cs_keep(t, cs_format_seconds(finding->remedy->cost_seconds)));
+    cs_add_sentence(text, _("Pinning takes about %s, which is taken off the saving."),
+                    cs_keep(t, cs_format_seconds(finding->remedy->cost_seconds)));
   else if (!(pinning > 0))
-    cs_say(text, _("Pinning new memory takes longer than a copy."));
+    cs_add_sentence(text, _("Pinning new memory takes longer than a copy."));
   else
-    cs_say(text,
-           pinning > finding->remedy->seconds
-               ? _("Pinning %s takes about %s, so it pays only over more copies than these.")
-           : evidence.profile->library == CS_LIBRARY_PYTORCH
-               ? _("Pinning %s takes about %s, and PyTorch then reuses the block, so "
-                   "x.pin_memory() in "
-                   "each step can pay too.")
-               : _("Pinning %s takes about %s, so do not pin for each copy."),
-           cs_keep(t, cs_format_bytes(group->most_bytes)), cs_keep(t, cs_format_seconds(pinning)));
+    cs_add_sentence(
+        text,
+        pinning > finding->remedy->seconds
+            ? _("Pinning %s takes about %s, so it pays only over more copies than these.")
+        : evidence.profile->library == CS_LIBRARY_PYTORCH
+            ? _("Pinning %s takes about %s, and PyTorch then reuses the block, so "
+                "x.pin_memory() in "
+                "each step can pay too.")
+            : _("Pinning %s takes about %s, so do not pin for each copy."),
+        cs_keep(t, cs_format_bytes(group->most_bytes)), cs_keep(t, cs_format_seconds(pinning)));
   if (cs_group_recurs(group) && reuse_share > 0)
-    cs_say(text,
-           _("The destination seems to be new each time, and reusing an ordinary one gives %s of "
-             "the saving."),
-           cs_keep(t, cs_format_percent(reuse_share)));
+    cs_add_sentence(
+        text,
+        _("The destination seems to be new each time, and reusing an ordinary one gives %s of "
+          "the saving."),
+        cs_keep(t, cs_format_percent(reuse_share)));
   if (cs_group_repeats(group, evidence.profile) && group->direction == CS_COPY_H2D &&
-      group->least_bytes == group->most_bytes)
-    cs_say(text, _("If it is the same data each time, send it only once."));
+      group->least_bytes == group->most_bytes &&
+      cs_group_copy(group, group->indices->len - 1)->match == CS_MATCH_UNKNOWN)
+    cs_add_sentence(text, _("If it is the same data each time, send it only once."));
 }
 
 const CsCauseClass cs_cause_pageable = {

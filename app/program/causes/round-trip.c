@@ -1,12 +1,12 @@
-/* What came down goes up again, in the same size and with no kernel between. The edit removes both
- * copies, and keeps the host's work between them. */
+/* What came down goes up again: unchanged, or in the same size and with no kernel between. The edit
+ * removes both copies, and keeps the host's work between them. */
 #include "cs-cause.h"
 #include "cs-dependencies.h"
+#include "cs-units.h"
 
 #include <glib/gi18n.h>
 
-/* Of the copies before an upload. */
-#define MAX_SEARCHED 256
+#define NOTABLE_SHARE 0.05
 
 /* In a trace that begins in mid-step, only the lines tell a pipeline from a round trip. */
 static gboolean
@@ -19,18 +19,20 @@ goes_back(const CsGroup *down, const CsGroup *up)
 }
 
 static const CsCopy *
-find_download(const CsGroup *group, guint index)
+find_download(const CsGroup *group, guint index, GHashTable *unchanged)
 {
   const CsCopy *up = cs_group_copy(group, index);
-  const CsCopy *first = up - MIN(g_array_index(group->indices, guint, index), MAX_SEARCHED);
+  gboolean is_unchanged =
+      up->came_down && unchanged && g_hash_table_contains(unchanged, GSIZE_TO_POINTER(up->bytes));
+  const CsCopy *first = up - MIN(g_array_index(group->indices, guint, index), CS_MAX_SEARCHED);
   guint n_taken = 0;
 
   for (const CsCopy *copy = up; copy > first && up->bytes >= CS_INLINE_BYTES;) {
     copy--;
-    if (copy->kernels_before != up->kernels_before || copy->step != up->step)
+    if (!is_unchanged && (copy->kernels_before != up->kernels_before || copy->step != up->step))
       break;
     if (copy->bytes == up->bytes && copy->direction == CS_COPY_H2D)
-      n_taken++;
+      n_taken += !is_unchanged || copy->came_down;
     else if (copy->bytes == up->bytes && copy->direction == CS_COPY_D2H && n_taken-- == 0)
       return copy->end <= up->called + CS_SKEW_SECONDS && up->call != CS_NONE ? copy : NULL;
   }
@@ -44,7 +46,7 @@ has_sign(const CsGroup *group, const CsProfile *profile)
   g_autoptr(GHashTable) sizes = g_hash_table_new(NULL, NULL);
 
   for (guint i = 0; i < group->indices->len; i++) {
-    const CsCopy *down = find_download(group, i);
+    const CsCopy *down = find_download(group, i, NULL);
 
     if (down && profile->ending == CS_ENDING_CUT &&
         goes_back(&g_array_index(profile->groups, CsGroup, down->group), group))
@@ -54,36 +56,58 @@ has_sign(const CsGroup *group, const CsProfile *profile)
   }
   for (guint i = 0; i < group->indices->len; i++)
     if (g_hash_table_contains(sizes, GSIZE_TO_POINTER(cs_group_copy(group, i)->bytes)) &&
-        !find_download(group, i))
+        !find_download(group, i, NULL))
       return FALSE;
   return g_hash_table_size(sizes) > 0;
-}
-
-static void
-remove_copy(CsEdit *edit, const CsGraph *graph, const CsCopy *copy)
-{
-  cs_edit_remove(edit, graph, copy->work, CS_CHANGE_DELAY);
-  cs_edit_remove(edit, graph, copy->call, CS_CHANGE_DETACH);
-  cs_edit_remove(edit, graph, copy->wait, CS_CHANGE_DETACH);
 }
 
 static gboolean
 edit(CsRemedy *remedy, const CsGroup *group, CsEvidence evidence)
 {
-  if (group->direction != CS_COPY_H2D || !has_sign(group, evidence.profile))
+  if (group->direction != CS_COPY_H2D)
+    return FALSE;
+
+  g_autoptr(GHashTable) unchanged = cs_group_confirm_sizes(group, TRUE);
+  if ((g_hash_table_size(unchanged) == 0 && !has_sign(group, evidence.profile)) ||
+      cs_group_is_offloaded(group))
     return FALSE;
   for (guint i = 0; i < group->indices->len; i++) {
-    const CsCopy *down = find_download(group, i);
+    const CsCopy *down = find_download(group, i, unchanged);
     CsGroup *partner = down ? &g_array_index(evidence.profile->groups, CsGroup, down->group) : NULL;
 
     if (!down)
       continue;
-    remove_copy(remedy->edit, evidence.profile->graph, down);
-    remove_copy(remedy->edit, evidence.profile->graph, cs_group_copy(group, i));
+    cs_edit_remove_copy(remedy->edit, evidence.profile->graph, down);
+    cs_edit_remove_copy(remedy->edit, evidence.profile->graph, cs_group_copy(group, i));
     if (!g_ptr_array_find(remedy->groups, partner, NULL))
       g_ptr_array_add(remedy->groups, partner);
   }
-  return TRUE;
+  return remedy->groups->len > 0;
+}
+
+static void
+qualify(GString *text, const CsFinding *finding, CsEvidence evidence)
+{
+  const CsSteps *steps = evidence.profile->steps;
+  const GPtrArray *groups = finding->remedy->groups;
+  const CsGroup *up = groups->pdata[groups->len - 1];
+  g_autoptr(GHashTable) unchanged = cs_group_confirm_sizes(up, TRUE);
+  double seconds = 0;
+
+  if (g_hash_table_size(unchanged) > 0) {
+    cs_add_sentence(text, _("The bytes go back unchanged."));
+    return;
+  }
+  for (guint i = 0; i < up->indices->len; i++) {
+    const CsCopy *down = find_download(up, i, NULL);
+
+    seconds += down ? MAX(cs_group_copy(up, i)->called - down->returned, 0) / steps->count : 0;
+  }
+
+  g_autofree char *time = cs_format_seconds(seconds);
+  if (cs_group_repeats(up, evidence.profile) && seconds > NOTABLE_SHARE * steps->seconds)
+    cs_add_sentence(text, _("The host works for %s a step between the two, which can go too."),
+                    time);
 }
 
 #define ADVICE                                                                                     \
@@ -93,4 +117,4 @@ edit(CsRemedy *remedy, const CsGroup *group, CsEvidence evidence)
            "leaves that work’s time as it is.")                                                    \
   }
 
-const CsCauseClass cs_cause_round_trip = {"round-trip", edit, {ADVICE, ADVICE}};
+const CsCauseClass cs_cause_round_trip = {"round-trip", edit, {ADVICE, ADVICE}, qualify};

@@ -23,8 +23,9 @@ find_burst_end(const CsGroup *group, guint first)
   return end;
 }
 
-/* A profiler slows small calls, so one counts for no more than it takes without. The library's work
- * before it goes too, up to as much again, unless that launched a kernel. */
+/* A profiler slows small calls, so one counts for no more than it takes without, unless the steps
+ * allow for that. The library's work before it goes too, up to as much again, unless that launched
+ * a kernel. */
 static void
 remove_copy(CsEdit *edit, const CsGraph *graph, const CsCopy *copy, const CsCopy *last,
             double unprofiled)
@@ -61,7 +62,9 @@ pack(CsRemedy *remedy, const CsGroup *group, guint first, guint end, CsEvidence 
     bytes += (double)copy->bytes;
     gpu_seconds += copy->end - copy->start;
     remove_copy(remedy->edit, graph, copy, cs_group_copy(group, i - 1),
-                cs_cost_model_seconds(evidence.costs, role, (double)copy->bytes));
+                evidence.profile->steps->is_cost_whole
+                    ? INFINITY
+                    : cs_cost_model_seconds(evidence.costs, role, (double)copy->bytes));
   }
 
   double more = cs_cost_model_seconds(evidence.costs, role, bytes) -
@@ -102,7 +105,7 @@ static void
 qualify(GString *text, const CsFinding *finding, CsEvidence evidence)
 {
   if (finding->seconds > finding->group->blocked_seconds && finding->group->has_calls)
-    cs_say(text, _("The saving includes the library’s work between the copies."));
+    cs_add_sentence(text, _("The saving includes the library’s work between the copies."));
 }
 
 const CsCauseClass cs_cause_small = {

@@ -60,7 +60,7 @@ qualify(GString *text, const CsFinding *finding, CsEvidence evidence)
 
   if (g_array_index(group->indices, guint, last / 2) + 1 < group->part->copies->len &&
       is_read_with(copy + 1, copy))
-    cs_say(text, _("Do the same for the values that are read just after it."));
+    cs_add_sentence(text, _("Do the same for the values that are read just after it."));
 }
 
 const CsCauseClass cs_cause_waiting = {

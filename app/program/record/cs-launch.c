@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 #define INJECTION_VARIABLE "CUDA_INJECTION64_PATH"
+#define NVTX_VARIABLE "NVTX_INJECTION64_PATH"
 
 struct CsLaunch {
   GPid process; /* 0 once it has ended */
@@ -143,6 +144,7 @@ cs_launch_new(const CsLaunchOptions *options, CsRecordFunc func, gpointer data, 
          INJECTION_VARIABLE, data);
   else
     set_variable(&environment, INJECTION_VARIABLE, recorder);
+  environment = g_environ_setenv(environment, NVTX_VARIABLE, recorder, FALSE);
   return spawn(launch, options, environment, error) ? g_steal_pointer(&launch) : NULL;
 }
 

@@ -1,13 +1,15 @@
 #include "cs-merger.h"
 
+#include "cs-frames.h"
 #include "cs-units.h"
 
 #include <glib/gi18n.h>
 
 typedef struct {
   CsSpoolHeader header;
-  double work_end;   /* of the last on the GPU */
-  GHashTable *texts; /* CsSite by number; a name is a site's `name` */
+  double work_end;     /* of the last on the GPU */
+  GHashTable *texts;   /* CsSite by number; a name is a site's `name` */
+  GHashTable *tallies; /* their indices from 1, by cs_record_identify_copy() */
 } Process;
 
 struct CsMerger {
@@ -20,6 +22,7 @@ struct CsMerger {
 static void
 free_process(gpointer process)
 {
+  g_hash_table_unref(((Process *)process)->tallies);
   g_hash_table_unref(((Process *)process)->texts);
   g_free(process);
 }
@@ -66,6 +69,8 @@ add_text(CsMerger *merger, Process *process, const CsRecord *record, const char 
     site.name = take_line(trace, &text);
     site.file = take_line(trace, &text);
     site.detail = take_line(trace, &text);
+    site.inner = take_line(trace, &text);
+    site.callers = take_line(trace, &text);
   } else {
     site.name = cs_trace_intern(trace, text, -1);
   }
@@ -86,28 +91,82 @@ name_memory(guint kind)
   return kind < G_N_ELEMENTS(names) ? names[kind] : "";
 }
 
+static CsWork
+make_work(const Process *process, const CsRecord *record, double start, double end)
+{
+  CsWork work = {start,
+                 end,
+                 record->amount,
+                 process->header.process,
+                 record->correlation,
+                 record->lane,
+                 look_up(process, record->name).name,
+                 record->count,
+                 record->device,
+                 CS_COPY_NONE};
+
+  if (record->kind != CS_RECORD_KERNEL)
+    cs_work_classify(&work, name_memory(record->source), name_memory(record->destination));
+  return work;
+}
+
 static void
-add_event(CsMerger *merger, Process *process, const CsRecord *record)
+add_tally(CsTrace *trace, Process *process, const CsRecord *record)
+{
+  gpointer key = GSIZE_TO_POINTER(cs_record_identify_copy(record, record->site));
+  guint number = GPOINTER_TO_UINT(g_hash_table_lookup(process->tallies, key));
+
+  if (!number) {
+    CsUntimedCopies empty = {make_work(process, record, 0, 0), look_up(process, record->site)};
+
+    empty.work.bytes = 0;
+    number = g_array_append_val(trace->tallies, empty)->len;
+    g_hash_table_insert(process->tallies, key, GUINT_TO_POINTER(number));
+  }
+  g_array_index(trace->tallies, CsUntimedCopies, number - 1).work.bytes += record->amount;
+  g_array_index(trace->tallies, CsUntimedCopies, number - 1).count += record->count;
+}
+
+static void
+add_event(CsMerger *merger, Process *process, const CsRecord *record, const char *text)
 {
   CsTrace *trace = merger->trace;
+  guint32 id = process->header.process;
   double start = (double)(gint64)(record->start_ns - merger->origin_ns) / 1e9;
   double end = (double)(gint64)(record->end_ns - merger->origin_ns) / 1e9;
-  CsText name = look_up(process, record->name).name;
-  CsWork work = {start,        end,  record->amount, process->header.process, record->correlation,
-                 record->lane, name, record->count,  record->device,          CS_COPY_NONE};
 
-  if (record->kind == CS_RECORD_COPY)
-    cs_work_classify(&work, name_memory(record->source), name_memory(record->destination));
-  if (record->kind != CS_RECORD_CALL)
-    process->work_end = MAX(process->work_end, end);
-  if (trace->works->len + trace->calls->len >= CS_SPOOL_MAX_EVENTS)
+  if (record->kind == CS_RECORD_TALLY) {
+    add_tally(trace, process, record);
+  } else if (trace->works->len + trace->calls->len >= CS_SPOOL_MAX_EVENTS) {
     trace->n_dropped++;
-  else if (record->kind == CS_RECORD_CALL)
-    cs_trace_add_call(trace, &(CsCall){start, end, (float)record->amount / 1e9F, work.process,
-                                       record->lane, record->correlation, name,
-                                       look_up(process, record->site)});
-  else
+  } else if (record->kind == CS_RECORD_CALL) {
+    cs_trace_add_call(
+        trace, &(CsCall){start, end, (float)record->amount / 1e9F, (float)record->staged_ns / 1e9F,
+                         id, record->lane, record->correlation, look_up(process, record->name).name,
+                         look_up(process, record->site), .match = record->match % CS_N_MATCHES,
+                         .flags = record->flags});
+  } else if (record->kind == CS_RECORD_GAP) {
+    cs_trace_add_gap(trace, &(CsGap){start, end, id, record->count});
+  } else if (record->kind < CS_RECORD_CALL) {
+    CsWork work = make_work(process, record, start, end);
+
+    process->work_end = MAX(process->work_end, end);
     cs_trace_add_work(trace, &work);
+  } else if (record->kind == CS_RECORD_EVENT_WAIT && cs_trace_cover(trace, start, end)) {
+    CsEventWait wait = {id,
+                        record->record,
+                        record->recorded_stream,
+                        record->correlation,
+                        record->lane,
+                        record->device,
+                        start};
+
+    g_array_append_val(trace->event_waits, wait);
+  } else if (*text && cs_trace_cover(trace, start, end)) {
+    CsRange range = {start, end, id, cs_frames_drop_numbers(trace, text), record->lane};
+
+    g_array_append_val(trace->ranges, range);
+  }
 }
 
 static void
@@ -140,6 +199,7 @@ turn_to_process(CsMerger *merger, guint32 number, const char *header)
   if (!process) {
     process = g_new0(Process, 1);
     process->texts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    process->tallies = g_hash_table_new(NULL, NULL);
     g_hash_table_insert(merger->processes, GUINT_TO_POINTER(number), process);
   }
   merger->process = process;
@@ -179,10 +239,10 @@ cs_merger_add(const CsRecord *record, const char *text, gpointer data)
                  record->lane);
   else if (record->kind == CS_RECORD_PROCESS && record->amount == sizeof(CsSpoolHeader))
     turn_to_process(merger, record->lane, text);
-  else if (merger->process && record->kind >= CS_RECORD_NAME)
+  else if (merger->process && record->kind >= CS_RECORD_NAME && record->kind != CS_RECORD_RANGE)
     add_text(merger, merger->process, record, text);
   else if (merger->process)
-    add_event(merger, merger->process, record);
+    add_event(merger, merger->process, record, text);
   return TRUE;
 }
 

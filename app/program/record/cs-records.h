@@ -10,7 +10,7 @@ enum {
   CS_RECORD_START = 64, /* first of all: the program's name and `start_ns` */
   CS_RECORD_RIVAL,      /* the name of a variable that holds another profiler */
   CS_RECORD_PROCESS,    /* a CsSpoolHeader. What follows is of that process, which `lane` numbers */
-  CS_RECORD_SITE,       /* the lines of a CsSite: its name, its file and its detail */
+  CS_RECORD_SITE,       /* a CsSite, with a line for each member */
   CS_RECORD_RUNNING,    /* the process `lane` has outlived the program */
 };
 

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 
 #define MAX_SOURCE_LINE 200
+#define MAX_CALLERS 2
 #define RECORDER "/libcopyscope-recorder"
 
 typedef struct {
@@ -119,13 +120,49 @@ make_site(CsSites *sites, const char *path, int line, const char *module)
                   cs_trace_intern(sites->trace, text, -1)};
 }
 
+static void
+add_caller(GString *callers, const char *path, int line)
+{
+  g_autofree char *file = g_path_get_basename(path);
+
+  g_string_append_printf(callers, "%s%s:%d", callers->len ? ", " : "", file, line);
+}
+
+/* "torch/amp/grad_scaler.py: step()" */
+static CsText
+name_python_frame(CsSites *sites, const char *frame)
+{
+  const char *space = strchr(frame, ' ');
+
+  if (!space)
+    return 0;
+
+  g_autofree char *path = strstr(space, "-packages/") ? cs_redact_path(space + 1, NULL)
+                                                      : g_path_get_basename(space + 1);
+  g_autofree char *name =
+      g_strdup_printf("%s: %.*s%s", path, (int)(space - frame), frame, *frame == '<' ? "" : "()");
+  return cs_trace_intern(sites->trace, name, -1);
+}
+
 CsSite
 cs_sites_find_python(CsSites *sites, const char *text)
 {
-  char *path = NULL;
-  gint64 line = g_ascii_strtoll(text, &path, 10);
+  g_auto(GStrv) frames = g_strsplit(text, "\n", -1);
+  g_autoptr(GString) callers = g_string_new(NULL);
+  CsSite site = {0};
 
-  return *path ? make_site(sites, path + 1, (int)line, NULL) : (CsSite){0};
+  for (guint i = 1; *frames && frames[i]; i++) {
+    char *path = NULL;
+    int line = (int)g_ascii_strtoll(frames[i], &path, 10);
+
+    if (*path && i == 1)
+      site = make_site(sites, path + 1, line, NULL);
+    else if (*path)
+      add_caller(callers, path + 1, line);
+  }
+  site.inner = *frames ? name_python_frame(sites, *frames) : 0;
+  site.callers = cs_trace_intern(sites->trace, callers->str, -1);
+  return site;
 }
 
 /* C and C++ */
@@ -187,42 +224,74 @@ find_line(Dwfl_Module *module, Dwarf_Addr address, int *line)
   return g_canonicalize_filename(path, folder && g_path_is_absolute(folder) ? folder : NULL);
 }
 
-static CsSite
+static CsText
 name_function(CsSites *sites, const char *module, const char *symbol)
 {
   g_autofree char *plain = symbol ? cs_demangle(symbol) : NULL;
   g_autofree char *name = cs_name_function(module, plain);
 
-  return (CsSite){cs_trace_intern(sites->trace, name, -1)};
+  return cs_trace_intern(sites->trace, name, -1);
 }
 
-/* The first frame with a name that is not CUDA's. In a stripped program only its file is known. */
+/* What has been met of a stack, from the inside out. */
+typedef struct {
+  CsSite site; /* the first line that is not a library's */
+  GString *callers;
+  guint n_callers;
+  CsText innermost; /* a function, or else its module */
+  CsText own;       /* the same outside the system's libraries */
+  gboolean has_symbol;
+  const char *module; /* of `own` */
+} Walk;
+
+static void
+visit(CsSites *sites, Walk *walk, const char *path, Dwarf_Addr address)
+{
+  Dwfl_Module *module = find_module(sites, path, address);
+  const char *symbol = module ? dwfl_module_addrname(module, address) : NULL;
+  gboolean is_own = !cs_is_installed_module(path);
+  int line = 0;
+
+  if (cs_is_cudas_function(symbol))
+    return;
+
+  g_autofree char *file = symbol && is_own ? find_line(module, address, &line) : NULL;
+  if (file && walk->site.name) {
+    add_caller(walk->callers, file, line);
+    walk->n_callers++;
+  } else if (file) {
+    walk->site = make_site(sites, file, line, path);
+    walk->site.inner = walk->module && g_str_equal(walk->module, path) ? 0 : walk->innermost;
+  }
+  if (is_own && (!walk->own || (symbol && !walk->has_symbol && g_str_equal(walk->module, path)))) {
+    walk->own = name_function(sites, path, symbol);
+    walk->has_symbol = symbol != NULL;
+    walk->module = path;
+  }
+  if (!walk->innermost && (symbol || !is_own))
+    walk->innermost = name_function(sites, path, symbol);
+}
+
+/* Without a line it is a function, and in a stripped program only its file is known. */
 CsSite
 cs_sites_find_native(CsSites *sites, const char *text)
 {
   /* A sanitizer puts a frame of its own before the recorder's. */
   const char *own = strstr(text, RECORDER);
   g_auto(GStrv) frames = g_strsplit(own ? own + strcspn(own, "\n") : text, "\n", -1);
-  const char *caller = NULL;
+  g_autoptr(GString) callers = g_string_new(NULL);
+  Walk walk = {.callers = callers};
 
-  for (char **frame = frames; *frame; frame++) {
+  for (char **frame = frames; *frame && walk.n_callers < MAX_CALLERS; frame++) {
     char *path = NULL;
     Dwarf_Addr address = g_ascii_strtoull(*frame, &path, 16);
 
-    if (!*path++ || strstr(path, RECORDER) || cs_is_cudas_module(path))
-      continue;
-    if (caller && !g_str_equal(path, caller))
-      break;
-    caller = path;
-
-    Dwfl_Module *module = find_module(sites, path, address);
-    const char *symbol = module ? dwfl_module_addrname(module, address) : NULL;
-    int line = 0;
-    if (!symbol || cs_is_cudas_function(symbol))
-      continue;
-
-    g_autofree char *file = find_line(module, address, &line);
-    return file ? make_site(sites, file, line, caller) : name_function(sites, path, symbol);
+    if (*path++ && !strstr(path, RECORDER) && !cs_is_cudas_module(path) && !cs_is_c_library(path))
+      visit(sites, &walk, path, address);
   }
-  return caller ? name_function(sites, caller, NULL) : (CsSite){0};
+  if (!walk.site.name)
+    return (CsSite){walk.own ? walk.own : walk.innermost,
+                    .inner = walk.own && walk.own != walk.innermost ? walk.innermost : 0};
+  walk.site.callers = cs_trace_intern(sites->trace, callers->str, -1);
+  return walk.site;
 }

@@ -1,5 +1,6 @@
 #include "cs-spool-reader.h"
 
+#include "cs-redact.h"
 #include "cs-sites.h"
 
 #include <stdio.h>
@@ -48,13 +49,24 @@ pass_site(CsSpoolReader *reader, const CsRecord *record, const char *text)
 {
   CsSite site = record->kind == CS_RECORD_PYTHON_SITE ? cs_sites_find_python(reader->sites, text)
                                                       : cs_sites_find_native(reader->sites, text);
-  g_autofree char *lines = g_strjoin("\n", cs_trace_text(reader->texts, site.name),
-                                     cs_trace_text(reader->texts, site.file),
-                                     cs_trace_text(reader->texts, site.detail), NULL);
+  g_autofree char *lines = g_strjoin(
+      "\n", cs_trace_text(reader->texts, site.name), cs_trace_text(reader->texts, site.file),
+      cs_trace_text(reader->texts, site.detail), cs_trace_text(reader->texts, site.inner),
+      cs_trace_text(reader->texts, site.callers), NULL);
 
   return reader->func(
       &(CsRecord){.kind = CS_RECORD_SITE, .name = record->name, .amount = strlen(lines)}, lines,
       reader->data);
+}
+
+static gboolean
+pass_range(CsSpoolReader *reader, CsRecord record, const char *text)
+{
+  g_autofree char *valid = g_utf8_make_valid(text, -1);
+  g_autofree char *safe = cs_redact_label(valid);
+
+  record.amount = strlen(safe);
+  return reader->func(&record, safe, reader->data);
 }
 
 /* A record that is not whole yet waits for the next time. */
@@ -74,7 +86,8 @@ read_records(CsSpoolReader *reader, Stream *stream, FILE *file)
     stream->offset += (long)(sizeof record + length);
     goes_on = record.kind == CS_RECORD_PYTHON_SITE || record.kind == CS_RECORD_NATIVE_SITE
                   ? pass_site(reader, &record, text)
-                  : reader->func(&record, text, reader->data);
+              : record.kind == CS_RECORD_RANGE ? pass_range(reader, record, text)
+                                               : reader->func(&record, text, reader->data);
   }
   return goes_on;
 }

@@ -88,13 +88,12 @@ name_function(CsTrace *trace, const char *name)
                  .kind = cs_is_python_library(path) ? FRAME_LIBRARY : FRAME_FUNCTION};
 }
 
-/* "step 12" becomes "step #", and "h2d" stays. */
-static CsText
-drop_numbers(CsTrace *trace, CsText name)
+CsText
+cs_frames_drop_numbers(CsTrace *trace, const char *name)
 {
   g_autoptr(GString) text = g_string_new(NULL);
 
-  for (const char *p = cs_trace_text(trace, name); *p;) {
+  for (const char *p = name; *p;) {
     gsize n_digits = strspn(p, "0123456789");
 
     if (n_digits == 0 || g_ascii_isalpha(p[n_digits]))
@@ -131,7 +130,7 @@ name_frames(GArray *frames, CsTrace *trace)
       g_autofree char *safe = cs_redact_label(cs_trace_text(trace, frame->name));
 
       naming->range = cs_trace_intern(trace, safe, -1);
-      naming->pattern = drop_numbers(trace, naming->range);
+      naming->pattern = cs_frames_drop_numbers(trace, safe);
 
       gpointer key = GUINT_TO_POINTER(naming->pattern);
       g_hash_table_insert(counts, key,
@@ -149,7 +148,8 @@ name_frames(GArray *frames, CsTrace *trace)
       guint count =
           GPOINTER_TO_UINT(g_hash_table_lookup(counts, GUINT_TO_POINTER(naming->pattern)));
       CsRange range = {frame->start, frame->end, frame->process,
-                       is_step || count > MAX_NUMBERED ? naming->pattern : naming->range};
+                       is_step || count > MAX_NUMBERED ? naming->pattern : naming->range,
+                       frame->thread};
 
       g_array_append_val(trace->ranges, range);
       frame->name = is_step ? 0 : range.name;

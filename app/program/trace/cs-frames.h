@@ -15,5 +15,8 @@ void cs_frames_add_range(GArray *frames, CsTrace *trace, const char *name, CsCal
 /* Gives the trace its ranges, and a site to each call that has none. Sorts the frames and calls. */
 void cs_frames_find_sites(GArray *frames, CsTrace *trace);
 
+/* "step 12" becomes "step #", and "h2d" stays. */
+CsText cs_frames_drop_numbers(CsTrace *trace, const char *name);
+
 /* The C++ name of a symbol, or else a copy of it. */
 char *cs_demangle(const char *symbol);

@@ -37,7 +37,9 @@ cs_is_python_library(const char *path)
   g_autofree char *root = path ? g_strndup(path, strcspn(path, "/")) : g_strdup("");
 
   return g_strv_contains(packages, root) ||
-         has_any(path, (const char *const[]){"-packages/", "/lib/python3", "<frozen ", NULL});
+         has_any(path, (const char *const[]){"-packages/", "/lib/python3", "/lib64/python3",
+                                             "/torchinductor", "<string>", "<eval_with_key>",
+                                             "<frozen ", NULL});
 }
 
 gboolean
@@ -67,11 +69,19 @@ cs_is_cudas_function(const char *name)
 }
 
 gboolean
+cs_is_c_library(const char *path)
+{
+  return has_any(path,
+                 (const char *const[]){"/libc.so", "/libc-2", "/libpthread", "/libstdc++", NULL});
+}
+
+gboolean
 cs_is_installed_module(const char *path)
 {
-  return has_any(path, (const char *const[]){"-packages/", "/bin/python", "/libpython", "/libtorch",
-                                             "/libc10", "/libc.so", "/libc-2", "/libpthread",
-                                             "/libstdc++", "/libffi", "/lib-dynload/", NULL});
+  return cs_is_c_library(path) ||
+         has_any(path,
+                 (const char *const[]){"-packages/", "/bin/python", "/libpython", "/libtorch",
+                                       "/libc10", "/libffi", "/lib-dynload/", "/usr/lib", NULL});
 }
 
 char *

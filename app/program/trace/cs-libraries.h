@@ -12,6 +12,9 @@ gboolean cs_is_cudas_source(const char *path);
 /* By a name that may be mangled. */
 gboolean cs_is_cudas_function(const char *name);
 
+/* Those of C and C++, which start a program and its threads. */
+gboolean cs_is_c_library(const char *path);
+
 /* Whether a module is the system's, Python or one of its packages. */
 gboolean cs_is_installed_module(const char *path);
 

@@ -32,7 +32,14 @@ cs_event_find_field(const char *key, gsize length, gboolean is_in_args)
                          KEY("site"),
                          KEY("file"),
                          KEY("source"),
-                         KEY("overhead")};
+                         KEY("library"),
+                         KEY("callers"),
+                         KEY("overhead"),
+                         KEY("staged"),
+                         KEY("match"),
+                         KEY("came_down"),
+                         KEY("awaited"),
+                         KEY("calls")};
 #undef KEY
   CsField end = is_in_args ? CS_N_FIELDS : CS_FIELD_BYTES;
 
@@ -100,8 +107,8 @@ read_either(const CsEventReader *reader, CsField field, CsField track)
   return (guint32)read_whole(reader, *reader->fields[field] ? field : track);
 }
 
-static void
-add_work(CsEventReader *reader, const CsCall *during, gboolean is_copy)
+static CsWork
+read_work(CsEventReader *reader, const CsCall *during, gboolean is_copy)
 {
   CsWork work = {during->start,
                  during->end,
@@ -118,32 +125,53 @@ add_work(CsEventReader *reader, const CsCall *during, gboolean is_copy)
     classify(reader->fields[CS_FIELD_NAME], &work);
   else
     cs_trace_recognise(reader->trace, reader->fields[CS_FIELD_NAME]);
-  cs_trace_add_work(reader->trace, &work);
+  return work;
+}
+
+static CsSite
+read_site(CsEventReader *reader)
+{
+  return (CsSite){read_text(reader, CS_FIELD_SITE), read_text(reader, CS_FIELD_FILE),
+                  read_text(reader, CS_FIELD_SOURCE), read_text(reader, CS_FIELD_LIBRARY),
+                  read_text(reader, CS_FIELD_CALLERS)};
+}
+
+static float
+read_short_time(const CsEventReader *reader, CsField field)
+{
+  double seconds = read_number(reader->fields[field]) / 1e6;
+
+  return seconds > 0 && seconds < 10 ? (float)seconds : 0;
 }
 
 static void
 add_call(CsEventReader *reader, CsCall call)
 {
-  double overhead = read_number(reader->fields[CS_FIELD_OVERHEAD]) / 1e6;
-
   call.name = read_text(reader, CS_FIELD_NAME);
-  call.site = (CsSite){read_text(reader, CS_FIELD_SITE), read_text(reader, CS_FIELD_FILE),
-                       read_text(reader, CS_FIELD_SOURCE)};
-  call.overhead_seconds = overhead > 0 && overhead < 1 ? (float)overhead : 0;
+  call.site = read_site(reader);
+  call.overhead_seconds = read_short_time(reader, CS_FIELD_OVERHEAD);
+  call.staged_seconds = read_short_time(reader, CS_FIELD_STAGED);
+  call.flags = (*reader->fields[CS_FIELD_CAME_DOWN] ? CS_CALL_CAME_DOWN : 0) |
+               (*reader->fields[CS_FIELD_AWAITED] ? CS_CALL_AWAITED : 0);
+  for (guint8 match = 1; *reader->fields[CS_FIELD_MATCH] && match < CS_N_MATCHES; match++)
+    call.match =
+        g_str_equal(reader->fields[CS_FIELD_MATCH], cs_match_ids[match]) ? match : call.match;
   cs_trace_add_call(reader->trace, &call);
 }
 
 /* -1 stands for the host's stream, and for an event whose record the profiler did not see. */
 static void
-add_event_wait(CsEventReader *reader, guint32 correlation)
+add_event_wait(CsEventReader *reader, const CsCall *during)
 {
-  CsEventWait wait = {.record = (guint32)read_whole(reader, CS_FIELD_RECORD),
+  CsEventWait wait = {.process = (guint32)read_whole(reader, CS_FIELD_PROCESS),
+                      .record = (guint32)read_whole(reader, CS_FIELD_RECORD),
                       .recorded_stream = (guint32)read_whole(reader, CS_FIELD_RECORDED_STREAM),
-                      .wait = correlation,
+                      .wait = during->correlation,
                       .waiting_stream = *reader->fields[CS_FIELD_STREAM] == '-'
                                             ? CS_NO_STREAM
                                             : (guint32)read_whole(reader, CS_FIELD_STREAM),
-                      .device = (guint8)read_whole(reader, CS_FIELD_DEVICE)};
+                      .device = (guint8)read_whole(reader, CS_FIELD_DEVICE),
+                      .time = during->start};
 
   if (wait.record > 0)
     g_array_append_val(reader->trace->event_waits, wait);
@@ -159,6 +187,8 @@ typedef enum {
   CATEGORY_WAIT,
   CATEGORY_KERNEL,
   CATEGORY_COPY,
+  CATEGORY_GAP,
+  CATEGORY_TALLY,
 } Category;
 
 static Category
@@ -174,6 +204,7 @@ find_category(const char *name)
       {"cuda_driver", CATEGORY_CALL},      {"cuda_sync", CATEGORY_WAIT},
       {"gpu_memcpy", CATEGORY_COPY},       {"gpu_memset", CATEGORY_KERNEL},
       {"user_annotation", CATEGORY_RANGE}, {"trace", CATEGORY_PROFILER},
+      {"untimed", CATEGORY_GAP},           {"untimed_memcpy", CATEGORY_TALLY},
       {"operator", CATEGORY_OPERATOR},     {"runtime", CATEGORY_CALL},
       {"memcpy", CATEGORY_COPY},           {"memset", CATEGORY_KERNEL},
   };
@@ -214,9 +245,19 @@ add_event(CsEventReader *reader, Category category)
   } else if (category == CATEGORY_CALL) {
     add_call(reader, during);
   } else if (category == CATEGORY_WAIT) {
-    add_event_wait(reader, during.correlation);
+    add_event_wait(reader, &during);
+  } else if (category == CATEGORY_GAP) {
+    cs_trace_add_gap(reader->trace, &(CsGap){during.start, during.end, during.process,
+                                             (guint32)read_whole(reader, CS_FIELD_CALLS)});
+  } else if (category == CATEGORY_TALLY) {
+    CsUntimedCopies tally = {read_work(reader, &during, TRUE), read_site(reader),
+                             read_whole(reader, CS_FIELD_COPIES)};
+
+    g_array_append_val(reader->trace->tallies, tally);
   } else if (category != CATEGORY_OTHER) {
-    add_work(reader, &during, category == CATEGORY_COPY);
+    CsWork work = read_work(reader, &during, category == CATEGORY_COPY);
+
+    cs_trace_add_work(reader->trace, &work);
   }
 }
 

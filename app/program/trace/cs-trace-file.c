@@ -14,6 +14,7 @@
 
 /* Perfetto gives each thread a track, and no thread has such a number. */
 #define FIRST_STREAM_TRACK 10000000
+#define UNTIMED_TRACK 9999999
 
 typedef struct {
   const CsTrace *trace;
@@ -102,8 +103,8 @@ track_of(const CsWork *work)
   return FIRST_STREAM_TRACK + work->stream;
 }
 
-static void
-put_work(Writer *writer, const CsWork *work)
+static const char *
+name_copy(const CsWork *work)
 {
   static const char *const names[][CS_N_MEMORIES] = {
       {"Memcpy HtoD", "Memcpy HtoD (Pageable -> Device)", "Memcpy HtoD (Pinned -> Device)"},
@@ -114,11 +115,17 @@ put_work(Writer *writer, const CsWork *work)
       {"Memcpy", "Memcpy", "Memcpy"},
       {"Memcpy (Other)", "Memcpy (Other)", "Memcpy (Other)"},
   };
+
+  return names[work->direction][work->memory];
+}
+
+static void
+put_work(Writer *writer, const CsWork *work)
+{
   gboolean is_copy = work->direction != CS_COPY_NONE;
 
   begin_event(writer, is_copy ? "gpu_memcpy" : "kernel",
-              is_copy ? names[work->direction][work->memory]
-                      : cs_trace_text(writer->trace, work->name),
+              is_copy ? name_copy(work) : cs_trace_text(writer->trace, work->name),
               &(CsCall){work->start, work->end, .process = work->process, .thread = track_of(work),
                         .correlation = work->correlation});
   put_whole(writer, "process", work->process);
@@ -148,16 +155,89 @@ put_track_name(Writer *writer, const CsWork *work)
 }
 
 static void
+put_site(Writer *writer, CsSite site)
+{
+  put_text(writer, "site", cs_trace_text(writer->trace, site.name));
+  put_text(writer, "file", cs_trace_text(writer->trace, site.file));
+  put_text(writer, "source", cs_trace_text(writer->trace, site.detail));
+  put_text(writer, "library", cs_trace_text(writer->trace, site.inner));
+  put_text(writer, "callers", cs_trace_text(writer->trace, site.callers));
+}
+
+static void
 put_call(Writer *writer, const CsCall *call)
+{
+  begin_event(writer, "cuda_driver", cs_trace_text(writer->trace, call->name), call);
+  put_site(writer, call->site);
+  put_microseconds(writer, "overhead", call->overhead_seconds);
+  put_text(writer, "match", cs_match_ids[call->match]);
+  if (call->staged_seconds > 0)
+    put_microseconds(writer, "staged", call->staged_seconds);
+  if (call->flags & CS_CALL_CAME_DOWN)
+    put_whole(writer, "came_down", 1);
+  if (call->flags & CS_CALL_AWAITED)
+    put_whole(writer, "awaited", 1);
+  end_event(writer);
+}
+
+static void
+put_event_wait(Writer *writer, const CsEventWait *wait)
+{
+  gboolean is_host = wait->waiting_stream == CS_NO_STREAM;
+
+  begin_event(writer, "cuda_sync", is_host ? "Event Sync" : "Stream Wait Event",
+              &(CsCall){wait->time, wait->time, .process = wait->process,
+                        .thread = FIRST_STREAM_TRACK +
+                                  (is_host ? wait->recorded_stream : wait->waiting_stream),
+                        .correlation = wait->wait});
+  put_whole(writer, "process", wait->process);
+  put_whole(writer, "device", wait->device);
+  put_whole(writer, "stream", is_host ? (guint64)-1 : wait->waiting_stream);
+  put_whole(writer, "wait_on_stream", wait->recorded_stream);
+  put_whole(writer, "wait_on_cuda_event_record_corr_id", wait->record);
+  end_event(writer);
+}
+
+static void
+put_tally(Writer *writer, const CsUntimedCopies *tally)
+{
+  double time = writer->trace->end;
+
+  begin_event(writer, "untimed_memcpy", name_copy(&tally->work),
+              &(CsCall){time, time, .process = tally->work.process, .thread = UNTIMED_TRACK});
+  put_whole(writer, "process", tally->work.process);
+  put_whole(writer, "device", tally->work.device);
+  put_whole(writer, "bytes", tally->work.bytes);
+  put_whole(writer, "copies", tally->count);
+  put_site(writer, tally->site);
+  end_event(writer);
+}
+
+static void
+put_other_events(Writer *writer)
 {
   const CsTrace *trace = writer->trace;
 
-  begin_event(writer, "cuda_driver", cs_trace_text(trace, call->name), call);
-  put_text(writer, "site", cs_trace_text(trace, call->site.name));
-  put_text(writer, "file", cs_trace_text(trace, call->site.file));
-  put_text(writer, "source", cs_trace_text(trace, call->site.detail));
-  put_microseconds(writer, "overhead", call->overhead_seconds);
-  end_event(writer);
+  for (guint i = 0; i < trace->gaps->len; i++) {
+    const CsGap *gap = &g_array_index(trace->gaps, CsGap, i);
+
+    begin_event(writer, "untimed", "Counted, and not timed",
+                &(CsCall){gap->start, gap->end, .process = gap->process, .thread = UNTIMED_TRACK});
+    put_whole(writer, "calls", gap->n_calls);
+    end_event(writer);
+  }
+  for (guint i = 0; i < trace->tallies->len; i++)
+    put_tally(writer, &g_array_index(trace->tallies, CsUntimedCopies, i));
+  for (guint i = 0; i < trace->event_waits->len; i++)
+    put_event_wait(writer, &g_array_index(trace->event_waits, CsEventWait, i));
+  for (guint i = 0; i < trace->ranges->len; i++) {
+    const CsRange *range = &g_array_index(trace->ranges, CsRange, i);
+
+    begin_event(
+        writer, "user_annotation", cs_trace_text(trace, range->name),
+        &(CsCall){range->start, range->end, .process = range->process, .thread = range->thread});
+    end_event(writer);
+  }
 }
 
 static void
@@ -204,6 +284,7 @@ put_events(Writer *writer)
 
   put_string(writer, "traceEvents");
   yajl_gen_array_open(writer->json);
+  put_other_events(writer);
   for (guint w = 0, c = 0; !writer->error;) {
     const CsWork *work = w < works->len ? &g_array_index(works, CsWork, w) : NULL;
     const CsCall *call = c < calls->len ? &g_array_index(calls, CsCall, c) : NULL;

@@ -12,6 +12,7 @@
 
 const char *const cs_library_ids[] = {"cuda", "numba", "cupy", "jax", "torch", NULL};
 const char *const cs_ending_ids[] = {"whole", "cut", "failed", "stopped"};
+const char *const cs_match_ids[] = {"", "new", "changed", "sampled", "same"};
 
 CsTrace *
 cs_trace_new(const char *name, CsTool tool)
@@ -27,6 +28,8 @@ cs_trace_new(const char *name, CsTool tool)
                      .calls = g_array_new(FALSE, FALSE, sizeof(CsCall)),
                      .ranges = g_array_new(FALSE, FALSE, sizeof(CsRange)),
                      .event_waits = g_array_new(FALSE, FALSE, sizeof(CsEventWait)),
+                     .gaps = g_array_new(FALSE, FALSE, sizeof(CsGap)),
+                     .tallies = g_array_new(FALSE, FALSE, sizeof(CsUntimedCopies)),
                      .notes = g_ptr_array_new_with_free_func(g_free),
                      .texts = g_ptr_array_new_with_free_func(g_free),
                      .numbers = g_hash_table_new(g_str_hash, g_str_equal)};
@@ -40,6 +43,8 @@ cs_trace_free(CsTrace *trace)
   g_hash_table_unref(trace->numbers);
   g_ptr_array_unref(trace->texts);
   g_ptr_array_unref(trace->notes);
+  g_array_unref(trace->tallies);
+  g_array_unref(trace->gaps);
   g_array_unref(trace->event_waits);
   g_array_unref(trace->ranges);
   g_array_unref(trace->calls);
@@ -173,6 +178,13 @@ cs_trace_add_call(CsTrace *trace, const CsCall *call)
   kept.kind = classify_call(cs_trace_text(trace, call->name));
   if (cs_trace_cover(trace, call->start, call->end) && kept.kind != CS_CALL_OTHER)
     g_array_append_val(trace->calls, kept);
+}
+
+void
+cs_trace_add_gap(CsTrace *trace, const CsGap *gap)
+{
+  if (cs_trace_cover(trace, gap->start, gap->end))
+    g_array_append_vals(trace->gaps, gap, 1);
 }
 
 void

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cs-provenance.h"
+#include "cs-spool.h"
 
 #define CS_MAX_DEVICES 256
 
@@ -45,6 +46,9 @@ typedef enum {
 /* For files, indexed by CsEnding. */
 extern const char *const cs_ending_ids[];
 
+/* For files, indexed by CsMatch. */
+extern const char *const cs_match_ids[];
+
 /* Texts are numbered by cs_trace_intern(), and 0 is the empty one. */
 typedef guint32 CsText;
 
@@ -64,10 +68,11 @@ typedef struct {
 
 /* Where in the program a call is. */
 typedef struct {
-  CsText name;   /* "train.py:13", or a function */
-  CsText file;   /* its path, only where the name is an exact line */
-  CsText detail; /* that line's text, or an operator where there is no name */
-  CsText inner;  /* the innermost frame of a library that the site called */
+  CsText name;    /* "train.py:13", or a function */
+  CsText file;    /* its path, only where the name is an exact line */
+  CsText detail;  /* that line's text, or an operator where there is no name */
+  CsText inner;   /* the innermost frame of a library that the site called */
+  CsText callers; /* "train.py:40, main.py:7" */
 } CsSite;
 
 typedef enum {
@@ -86,12 +91,15 @@ typedef struct {
   double start;
   double end;
   float overhead_seconds; /* that the recorder took before it */
+  float staged_seconds;   /* before it, in which a library put its bytes into pinned memory */
   guint32 process;
   guint32 thread;
   guint32 correlation;
   CsText name;
   CsSite site;
-  guint8 kind; /* CsCallKind, which follows from the name */
+  guint8 kind;  /* CsCallKind, which follows from the name */
+  guint8 match; /* CsMatch */
+  guint8 flags; /* CsCallFlags */
 } CsCall;
 
 /* What a program names with NVTX or record_function. */
@@ -100,7 +108,23 @@ typedef struct {
   double end;
   guint32 process;
   CsText name;
+  guint32 thread;
 } CsRange;
+
+/* A time in which the recorder only counted a process's launches, copies and allocations. */
+typedef struct {
+  double start;
+  double end;
+  guint32 process;
+  guint32 n_calls;
+} CsGap;
+
+/* The copies that a site made in gaps. */
+typedef struct {
+  CsWork work; /* with all their bytes, and without times */
+  CsSite site;
+  guint64 count;
+} CsUntimedCopies;
 
 #define CS_NO_STREAM G_MAXUINT32
 
@@ -112,6 +136,7 @@ typedef struct {
   guint32 wait;
   guint32 waiting_stream; /* CS_NO_STREAM for the host */
   guint8 device;
+  double time; /* only for files */
 } CsEventWait;
 
 typedef struct {
@@ -125,6 +150,8 @@ typedef struct {
   GArray *calls;       /* of CsCall */
   GArray *ranges;      /* of CsRange */
   GArray *event_waits; /* of CsEventWait */
+  GArray *gaps;        /* of CsGap */
+  GArray *tallies;     /* of CsUntimedCopies */
   CsText device_names[CS_MAX_DEVICES];
   guint64 n_dropped; /* events that the recorder could not keep */
   GPtrArray *notes;  /* sentences on what it lacks */
@@ -155,9 +182,10 @@ void cs_trace_cut(CsTrace *trace, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Widens the trace to an event. FALSE for times that cannot be right. */
 gboolean cs_trace_cover(CsTrace *trace, double start, double end);
 
-/* Both leave out what cs_trace_cover() refuses. A call of no known kind only widens the trace. */
+/* These leave out what cs_trace_cover() refuses. A call of no known kind only widens the trace. */
 void cs_trace_add_work(CsTrace *trace, const CsWork *work);
 void cs_trace_add_call(CsTrace *trace, const CsCall *call);
+void cs_trace_add_gap(CsTrace *trace, const CsGap *gap);
 
 /* Learns the library from the name of a kernel or an operator. */
 void cs_trace_recognise(CsTrace *trace, const char *name);

@@ -75,9 +75,10 @@ find_typical_step(const CsTraceTimeline *recorded, const CsTraceTimeline *edited
   guint typical = 0;
 
   for (guint i = steps->n_warming; i < steps->count; i++) {
-    double distance =
-        fabs(steps->recorded_seconds[i] - steps->seconds) +
-        (edited ? fabs(cs_trace_timeline_measure_step(edited, i) - steps->seconds + saving) : 0);
+    double distance = fabs(steps->recorded_seconds[i] - steps->timed_seconds) +
+                      (edited ? fabs(cs_trace_timeline_measure_step(edited, i) -
+                                     steps->timed_seconds + saving / steps->scale)
+                              : 0);
 
     typical = distance < least ? i : typical;
     least = MIN(least, distance);
@@ -102,18 +103,14 @@ predict(CsProgramView *shown)
   g_autoptr(CsEdit) edit = cs_edit_new();
   CsRemedy *all = &shown->ticked;
 
-  *all = (CsRemedy){0};
+  *all = (CsRemedy){.edit = edit};
   shown->n_ticked = 0;
   for (guint i = 0; i < diagnosis->findings->len; i++) {
-    const CsRemedy *remedy = cs_diagnosis_at(diagnosis, i)->remedy;
-
-    if (!shown->is_ticked[i])
-      continue;
-    cs_edit_join(edit, remedy->edit);
-    all->cost_seconds += remedy->cost_seconds;
-    all->is_upper_bound |= remedy->is_upper_bound;
-    shown->n_ticked++;
+    if (shown->is_ticked[i])
+      cs_remedy_join(all, cs_diagnosis_at(diagnosis, i)->remedy);
+    shown->n_ticked += shown->is_ticked[i];
   }
+  all->edit = NULL;
   g_clear_pointer(&shown->timelines[CS_STRIP_PREDICTED], cs_trace_timeline_free);
   if (shown->n_ticked == 0)
     return;
@@ -195,12 +192,12 @@ cs_program_view_write_headline(const CsProgramView *shown)
     return g_strdup(shown->diagnosis->headline);
 
   GString *text = g_string_new(NULL);
-  cs_say(text, steps->has_loop ? _("A step takes %s.") : _("The run takes %s."),
-         cs_keep(t, cs_format_seconds(steps->seconds)));
-  cs_say(text,
-         shown->ticked.is_upper_bound ? _("What is ticked makes it %s at best.")
-                                      : _("What is ticked makes it roughly %s."),
-         cs_keep(t, cs_format_seconds(steps->seconds - shown->ticked.step_seconds)));
+  cs_add_sentence(text, steps->has_loop ? _("A step takes %s.") : _("The run takes %s."),
+                  cs_keep(t, cs_format_seconds(steps->seconds)));
+  cs_add_sentence(text,
+                  shown->ticked.is_upper_bound ? _("What is ticked makes it %s at best.")
+                                               : _("What is ticked makes it roughly %s."),
+                  cs_keep(t, cs_format_seconds(steps->seconds - shown->ticked.step_seconds)));
   return g_string_free(text, FALSE);
 }
 

@@ -234,7 +234,8 @@ paint_step_bounds(const Picture *picture, const Strip *strip, double top, double
   const CsSteps *steps = strip->timeline->profile->steps;
   const CsBrush *brush = &picture->sheet->brush;
 
-  for (guint i = 0; steps->seconds > 4 * GAP * strip->pixel_seconds && i <= steps->count; i++) {
+  for (guint i = 0; steps->timed_seconds > 4 * GAP * strip->pixel_seconds && i <= steps->count;
+       i++) {
     double time = strip->timeline->step_starts[i];
 
     if (time > strip->range.start && time < strip->range.end)

@@ -91,9 +91,9 @@ cs_trace_timeline_new(const CsProfile *profile, const double *times)
   const GArray *entries = profile->tracks->entries;
   CsTraceTimeline *timeline = g_new(CsTraceTimeline, 1);
 
-  *timeline =
-      (CsTraceTimeline){profile, .step_starts = g_new(double, profile->steps->count + 1),
-                        .seconds = times ? times[graph->vertices->len - 1] : profile->seconds};
+  *timeline = (CsTraceTimeline){profile, .step_starts = g_new(double, profile->steps->count + 1),
+                                .seconds = times ? times[graph->vertices->len - 1]
+                                                 : profile->timed_seconds};
   for (guint i = 0; i <= profile->steps->count; i++)
     timeline->step_starts[i] = cs_steps_find_start(profile->steps, i, graph, times);
 

@@ -57,7 +57,7 @@ add_call(CsCopy *copy, const Split *split, guint32 index, double ready)
 {
   const CsNode *node = cs_graph_node(split->graph, index);
   const CsCall *call = &g_array_index(split->trace->calls, CsCall, node->event);
-  double seconds = call->end - call->start;
+  double seconds = cs_graph_vertex(split->graph, node->end)->time - node->issued;
 
   copy->returned = node->issued + seconds;
   copy->blocked_seconds += seconds;
@@ -78,6 +78,9 @@ join_calls(CsCopy *copy, const Split *split, const CsNode *work)
   if (work != call + 1 || event->kind == CS_CALL_LAUNCH)
     return;
   copy->call = work->call;
+  copy->staged_seconds = event->staged_seconds;
+  copy->match = event->match;
+  copy->came_down = event->flags & CS_CALL_CAME_DOWN;
   copy->wait = work->wait;
   copy->called = call->issued;
   copy->blocks = call->blocks || copy->wait != CS_NONE;
@@ -134,9 +137,16 @@ add_allocation(Split *split, guint32 index, guint step)
   CsPart *part = call->kind >= CS_CALL_ALLOCATE
                      ? g_hash_table_lookup(split->by_process, GUINT_TO_POINTER(node->process))
                      : NULL;
-  CsCopy copy = {node->issued,    node->issued,       node->issued,
-                 .work = CS_NONE, .call = index,      .wait = CS_NONE,
-                 .step = step,    .site = call->site, .direction = CS_COPY_NONE};
+  CsCopy copy = {node->issued,
+                 node->issued,
+                 node->issued,
+                 .work = CS_NONE,
+                 .call = index,
+                 .wait = CS_NONE,
+                 .step = step,
+                 .site = call->site,
+                 .direction = CS_COPY_NONE,
+                 .frees = call->kind == CS_CALL_FREE};
 
   if (!part)
     return;

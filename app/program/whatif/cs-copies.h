@@ -38,6 +38,7 @@ typedef struct {
   guint64 bytes;
   guint32 count;
   float overhead_seconds;
+  float staged_seconds;
   guint32 work; /* nodes, or CS_NONE */
   guint32 call;
   guint32 wait;
@@ -48,6 +49,9 @@ typedef struct {
   guint8 direction; /* CS_COPY_NONE for an allocation */
   guint8 memory;
   guint8 blocks; /* the host stops until it is done */
+  guint8 match;  /* CsMatch */
+  guint8 came_down;
+  guint8 frees; /* of an allocation's call */
 } CsCopy;
 
 /* A new array that frees its CsPart. */

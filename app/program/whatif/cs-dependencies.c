@@ -14,6 +14,9 @@
 /* A thread that goes on this soon after another's call was woken by it. */
 #define WAKE_SECONDS 200e-6
 
+/* The most that a library's own thread needs to ask for a download once the data is ready. */
+#define HANDOVER_SECONDS 1e-3
+
 /* A slow launch behind this much unfinished work found the queue full. */
 #define LEAST_QUEUE_DEPTH 8
 
@@ -399,6 +402,19 @@ blocks(const CsCall *call, const CsWork *work)
   return work->memory != CS_MEMORY_PINNED && work->end <= call->end;
 }
 
+/* JAX asks for a download only when the kernels have ended. If it does so at once, the program has
+ * been waiting for them since its last call. */
+static double
+find_wait_start(const Builder *builder, const CsCall *call, const Process *process, double start)
+{
+  guint32 vertex = 0;
+  guint32 ended = find_last_ended(builder, call->process, start - HANDOVER_SECONDS, start);
+
+  find_last_active(builder, process, start, &vertex);
+  return vertex && end_of(builder, ended) > time_of(builder, vertex) ? time_of(builder, vertex)
+                                                                     : start;
+}
+
 /* `issues` has the call, and then its work. */
 static void
 add_call(Builder *builder, const CsIssue *issues, guint n_works, Process *process)
@@ -408,9 +424,17 @@ add_call(Builder *builder, const CsIssue *issues, guint n_works, Process *proces
   Thread *thread = find_thread(builder, call);
   double start = call->start - builder->trace->start;
   double end = call->end - builder->trace->start;
+  gboolean is_awaited = call->flags & CS_CALL_AWAITED && n_works > 0;
+
+  if (is_awaited) {
+    start = find_wait_start(builder, call, process, start);
+    end = MAX(end, work_at(builder, issues[n_works].work)->end - builder->trace->start);
+  }
+
   CsNode node = {start, start_call(builder, process, thread, start), .event = issues->call,
                  .process = call->process,
-                 .blocks = n_works > 0 && blocks(call, work_at(builder, issues[1].work))};
+                 .blocks =
+                     is_awaited || (n_works > 0 && blocks(call, work_at(builder, issues[1].work)))};
   guint32 index = thread->last = graph->nodes->len;
   guint32 last_work = CS_NONE;
 

@@ -56,6 +56,7 @@ make_key(const CsCopy *copy, const CsSteps *steps)
 {
   Key key = {copy->site, copy->direction, copy->memory};
 
+  key.site.callers = 0;
   if (copy->site.name) {
     key.site.inner = 0;
   } else {
@@ -79,10 +80,10 @@ make_group(const CsTrace *trace, const CsPart *part, const CsCopy *copy, guint t
                    g_strdup(cs_trace_text(trace, copy->site.name)),
                    cs_redact_path(file, NULL),
                    line ? g_strchomp(line) : g_strdup(""),
-                   g_strdup(cs_trace_text(trace, copy->site.inner)),
-                   copy->direction,
+                   .direction = copy->direction,
                    copy->memory,
                    CS_PHASE_START_UP,
+                   .weight = 1,
                    .least_bytes = INFINITY};
 }
 
@@ -144,6 +145,26 @@ add_copies(GArray *groups, GHashTable *twins, const CsTrace *trace, const CsStep
   }
 }
 
+/* A line such as `trainer.fit()` copies in many places. A vote finds the one with most of the time,
+ * in the loop if it has any there. */
+static void
+name_frames(CsGroup *group, const CsTrace *trace, const CsSteps *steps)
+{
+  CsSite leader = cs_group_copy(group, 0)->site;
+  double lead = 0;
+
+  for (guint i = 0; i < group->indices->len; i++) {
+    const CsCopy *copy = cs_group_copy(group, i);
+    double seconds = find_phase(steps, copy->step) == group->phase ? copy->blocked_seconds : 0;
+
+    lead += copy->site.inner == leader.inner ? seconds : -seconds;
+    leader = lead < 0 ? copy->site : leader;
+    lead = fabs(lead);
+  }
+  group->inner = g_strdup(cs_trace_text(trace, leader.inner));
+  group->callers = g_strdup(cs_trace_text(trace, leader.callers));
+}
+
 /* For each ending of a path, such as "b/c.py", the one file that has it, or else "". */
 static GHashTable *
 index_endings(const GArray *groups)
@@ -196,6 +217,7 @@ clear_group(gpointer data)
   g_free(group->file);
   g_free(group->detail);
   g_free(group->inner);
+  g_free(group->callers);
 }
 
 GArray *
@@ -211,6 +233,57 @@ cs_groups_new(const GPtrArray *parts, const CsTrace *trace, const CsSteps *steps
     add_copies(groups, twins, trace, steps, part, part->copies);
     add_copies(groups, twins, trace, steps, part, part->allocations);
   }
+  for (guint i = 0; i < groups->len; i++)
+    name_frames(&g_array_index(groups, CsGroup, i), trace, steps);
   tell_files_apart(groups);
   return groups;
+}
+
+/* A site's frames may be lost, and then its copies still count for their direction and memory. */
+static CsGroup *
+find_likest(GArray *groups, const CsUntimedCopies *tally)
+{
+  CsGroup *found = NULL;
+  double most = -1;
+
+  for (guint i = 0; i < groups->len; i++) {
+    CsGroup *group = &g_array_index(groups, CsGroup, i);
+    const CsSite *site = &cs_group_copy(group, 0)->site;
+    double likeness = (site->name == tally->site.name && site->file == tally->site.file) +
+                      (1 - 1.0 / group->indices->len);
+
+    if (likeness > most && group->part->process == tally->work.process &&
+        group->part->device == tally->work.device && group->direction == tally->work.direction &&
+        group->memory == tally->work.memory) {
+      found = group;
+      most = likeness;
+    }
+  }
+  return found;
+}
+
+guint64
+cs_groups_add_tallies(GArray *groups, const CsTrace *trace)
+{
+  guint64 n_left = 0;
+
+  for (guint i = 0; i < trace->tallies->len; i++) {
+    const CsUntimedCopies *tally = &g_array_index(trace->tallies, CsUntimedCopies, i);
+    CsGroup *group = find_likest(groups, tally);
+
+    if (!group) {
+      n_left += tally->work.direction < CS_COPY_OTHER ? tally->count : 0;
+      continue;
+    }
+
+    double factor = 1 + (double)tally->count / (double)group->n_copies;
+    double *sums[] = {&group->weight,          &group->gpu_seconds,   &group->blocked_seconds,
+                      &group->waiting_seconds, &group->queue_seconds, &group->stall_seconds,
+                      &group->own_seconds};
+    for (gsize s = 0; s < G_N_ELEMENTS(sums); s++)
+      *sums[s] *= factor;
+    group->n_copies += tally->count;
+    group->bytes += (double)tally->work.bytes;
+  }
+  return n_left;
 }

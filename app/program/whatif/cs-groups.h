@@ -18,14 +18,17 @@ typedef struct {
   char *site;      /* as in CsSite, with as many folders as tell it from the others */
   char *file;
   char *detail;
-  char *inner;
+  char *inner; /* these two are of the copies that take most of its time */
+  char *callers;
   CsDirection direction; /* CS_COPY_NONE for allocations */
   CsHostMemory memory;
   CsPhase phase;
   guint n_steps; /* that have any of its copies */
   guint n_turns; /* that its copies take with kernels */
 
+  /* With the copies in the recorder's gaps, which are taken to be as slow as the others. */
   guint64 n_copies;
+  double weight; /* all over those that were timed */
   double bytes;
   double least_bytes; /* of one copy; 0 where the trace has no sizes */
   double most_bytes;
@@ -41,6 +44,9 @@ typedef struct {
 
 /* A new array that clears its CsGroup. It tells each copy its group. */
 GArray *cs_groups_new(const GPtrArray *parts, const CsTrace *trace, const CsSteps *steps);
+
+/* Returns how many of those copies fit no group. */
+guint64 cs_groups_add_tallies(GArray *groups, const CsTrace *trace);
 
 static inline const CsCopy *
 cs_group_copy(const CsGroup *group, guint index)

@@ -1,6 +1,7 @@
 #include "cs-profile.h"
 
 #include "cs-dependencies.h"
+#include "cs-gaps.h"
 #include "cs-units.h"
 
 #include <glib/gi18n.h>
@@ -36,7 +37,7 @@ static void
 note_unjudged(CsProfile *profile, const CsTrace *trace, CsDirection direction)
 {
   g_autoptr(CsTexts) t = cs_texts_new();
-  guint count = 0;
+  guint64 count = 0;
   double seconds = 0;
 
   for (guint i = 0; i < trace->works->len; i++) {
@@ -44,6 +45,13 @@ note_unjudged(CsProfile *profile, const CsTrace *trace, CsDirection direction)
 
     count += work->direction == direction;
     seconds += work->direction == direction ? work->end - work->start : 0;
+  }
+  for (guint64 i = 0, n_timed = count; i < trace->tallies->len; i++) {
+    const CsUntimedCopies *tally = &g_array_index(trace->tallies, CsUntimedCopies, i);
+    guint64 more = tally->work.direction == direction ? tally->count : 0;
+
+    seconds += n_timed > 0 ? seconds * (double)more / (double)count : 0;
+    count += more;
   }
   profile->n_unjudged += count;
   if (count > 0)
@@ -62,8 +70,8 @@ note_unjudged(CsProfile *profile, const CsTrace *trace, CsDirection direction)
 }
 
 /* Returns how many events lack their other half, where that is too many of their kind. A trace may
- * end before its last calls' work. It may have no launches, and a recording has no call for a
- * graph's copies. */
+ * end before its last calls' work. It may have no launches, and a recording follows only the
+ * driver's public calls. */
 static guint
 count_unmatched(const CsGraph *graph, const CsTrace *trace)
 {
@@ -92,7 +100,7 @@ count_unmatched(const CsGraph *graph, const CsTrace *trace)
   }
   if (trace->calls->len == 0 || trace->tool == CS_TOOL_RECORDER)
     n_alone[COPIES] = 0;
-  if (n_alone[KERNELS] == n_all[KERNELS])
+  if (n_alone[KERNELS] == n_all[KERNELS] || trace->tool == CS_TOOL_RECORDER)
     n_alone[KERNELS] = 0;
   for (int kind = 0; kind < N_KINDS; kind++)
     count += n_alone[kind] > MOST_MISSING_SHARE * n_all[kind] ? n_alone[kind] : 0;
@@ -197,18 +205,21 @@ find_busiest(const CsTrace *trace)
 }
 
 CsProfile *
-cs_profile_new(CsTrace *trace)
+cs_profile_new(CsTrace *whole)
 {
+  g_autoptr(CsSplicedTrace) trace = cs_trace_splice(whole);
   CsProfile *profile = g_atomic_rc_box_new(CsProfile);
   CsGraph *graph = cs_trace_make_graph(trace);
   CsOwner busiest = find_busiest(trace);
   CsSteps *steps = cs_steps_new(graph, trace, busiest);
 
+  cs_steps_allow_for_recorder(steps, graph, trace, busiest);
   *profile = (CsProfile){
       g_strdup(trace->name),
       trace->tool,
       trace->library,
       trace->rank,
+      MAX(whole->end - whole->start, 1e-9),
       MAX(trace->end - trace->start, 1e-9),
       graph,
       steps,
@@ -218,6 +229,7 @@ cs_profile_new(CsTrace *trace)
       .exit_code = trace->exit_code,
       .has_calls = trace->calls->len > 0};
   profile->groups = cs_groups_new(profile->parts, trace, steps);
+  profile->n_unjudged = cs_groups_add_tallies(profile->groups, trace);
   profile->tracks = cs_tracks_new(graph, trace, steps, profile->parts);
   for (guint i = 0; i < profile->parts->len; i++) {
     const CsPart *part = profile->parts->pdata[i];
@@ -227,8 +239,9 @@ cs_profile_new(CsTrace *trace)
   }
   for (guint i = 0; i < profile->groups->len; i++)
     profile->n_copies += g_array_index(profile->groups, CsGroup, i).n_copies;
-  profile->gpu_seconds = measure_copies(profile, FALSE);
-  profile->blocked_seconds = measure_copies(profile, TRUE);
+  profile->gpu_seconds = measure_copies(profile, FALSE) * profile->seconds / profile->timed_seconds;
+  profile->blocked_seconds =
+      measure_copies(profile, TRUE) * profile->seconds / profile->timed_seconds;
   add_notes(profile, trace);
   return profile;
 }

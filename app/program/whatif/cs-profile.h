@@ -11,7 +11,8 @@ typedef struct {
   CsTool tool;
   CsLibrary library;
   int rank;
-  double seconds; /* of the whole trace */
+  double seconds;       /* of the whole trace */
+  double timed_seconds; /* the same without the recorder's gaps, as in its graph */
   CsGraph *graph;
   CsSteps *steps; /* of the part that is busy for longest */
   CsBreakdown breakdown;
@@ -30,7 +31,7 @@ typedef struct {
   double blocked_seconds; /* in which any thread was blocked by one */
 } CsProfile;
 
-/* The trace must have work. This sorts its events. */
+/* The trace must have work. This may sort its events. */
 CsProfile *cs_profile_new(CsTrace *trace);
 CsProfile *cs_profile_ref(CsProfile *profile);
 void cs_profile_unref(CsProfile *profile);
@@ -53,9 +54,11 @@ cs_group_recurs(const CsGroup *group)
 static inline double
 cs_group_share(const CsGroup *group, const CsProfile *profile, double seconds)
 {
-  return seconds / (group->phase == CS_PHASE_LOOP
-                        ? profile->steps->count * profile->steps->mean_seconds
-                        : profile->seconds);
+  return seconds /
+         (group->phase == CS_PHASE_LOOP
+              ? profile->steps->total * (profile->steps->has_loop ? profile->steps->mean_seconds
+                                                                  : profile->steps->seconds)
+              : profile->seconds);
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CsProfile, cs_profile_unref)

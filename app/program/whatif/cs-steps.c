@@ -118,9 +118,9 @@ measure(CsSteps *steps, const CsGraph *graph)
 
   for (guint i = 0; i < steps->count; i++)
     sorted[i] = steps->recorded_seconds[i] = find_length(steps, i, graph, NULL);
-  steps->seconds = MAX(cs_quartiles(sorted, steps->count).median, 1e-9);
+  steps->timed_seconds = MAX(cs_quartiles(sorted, steps->count).median, 1e-9);
   while (steps->n_warming + 1 < steps->count &&
-         steps->recorded_seconds[steps->n_warming] > WARMING_SLOWDOWN * steps->seconds)
+         steps->recorded_seconds[steps->n_warming] > WARMING_SLOWDOWN * steps->timed_seconds)
     steps->n_warming++;
   steps->start = cs_steps_find_start(steps, 0, graph, NULL);
   steps->warm_start = cs_steps_find_start(steps, steps->n_warming, graph, NULL);
@@ -165,19 +165,34 @@ cs_steps_find(const CsSteps *steps, guint32 node)
   return cs_count_before(steps->bounds, &(Bound){(guint64)node + 1}, cs_compare_wholes);
 }
 
+static double
+find_savings(const CsSteps *steps, const CsGraph *graph, const double *times, double *mean)
+{
+  guint count = steps->count - steps->n_warming;
+  g_autofree double *savings = g_new(double, count);
+
+  *mean = 0;
+  for (guint i = 0, step = steps->n_warming; i < count; i++, step++) {
+    savings[i] = steps->recorded_seconds[step] - find_length(steps, step, graph, times);
+    *mean += savings[i] / count;
+  }
+  return cs_quartiles(savings, count).median;
+}
+
+double
+cs_steps_find_median_saving(const CsSteps *steps, const CsGraph *graph, const double *times)
+{
+  return find_savings(steps, graph, times, &(double){0});
+}
+
 /* The median of the savings would miss what only some steps do, and their share of the loop would
  * shrink with each pause in it. So the larger counts. */
 double
 cs_steps_find_saving(const CsSteps *steps, const CsGraph *graph, const double *times)
 {
-  guint count = steps->count - steps->n_warming;
-  g_autofree double *savings = g_new(double, count);
-  double sum = 0;
+  double mean = 0;
+  double median = find_savings(steps, graph, times, &mean);
+  double saving = fmax(median, mean * MIN(steps->timed_seconds / steps->mean_seconds, 1));
 
-  for (guint i = 0, step = steps->n_warming; i < count; i++, step++)
-    sum += savings[i] = steps->recorded_seconds[step] - find_length(steps, step, graph, times);
-
-  double saving = fmax(cs_quartiles(savings, count).median,
-                       sum / count * MIN(steps->seconds / steps->mean_seconds, 1));
-  return CLAMP(saving, 0, steps->seconds);
+  return CLAMP(saving, 0, steps->timed_seconds);
 }

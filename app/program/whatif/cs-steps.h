@@ -6,15 +6,22 @@
 
 typedef struct {
   gboolean has_loop;
-  guint count;
-  guint n_warming;     /* the first ones, which take several times as long */
-  double seconds;      /* the median */
-  double mean_seconds; /* of all but those */
+  guint count;          /* of those that were timed */
+  guint n_warming;      /* the first ones, which take several times as long */
+  double timed_seconds; /* the median */
+  double mean_seconds;  /* of all but those */
   double start;
   double warm_start;
   double end;
   double *recorded_seconds; /* of each */
   GArray *bounds;           /* private */
+
+  /* As cs_steps_allow_for_recorder() finds them. */
+  double total;           /* with those in the recorder's gaps */
+  double weight;          /* all work over the timed work */
+  double seconds;         /* the median step without the recorder's cost */
+  gboolean is_cost_whole; /* that was measured against the gaps, and so has CUPTI's part */
+  double scale;           /* what is then left of any timed time; or 1 */
 } CsSteps;
 
 /* Sorts the trace's ranges. */
@@ -28,5 +35,7 @@ guint cs_steps_find(const CsSteps *steps, guint32 node);
 double cs_steps_find_start(const CsSteps *steps, guint index, const CsGraph *graph,
                            const double *times);
 
-/* How much shorter a step is with these times of the vertices. */
+/* How much shorter a timed step is with these times of the vertices. The median leaves out what
+ * only some steps do. */
+double cs_steps_find_median_saving(const CsSteps *steps, const CsGraph *graph, const double *times);
 double cs_steps_find_saving(const CsSteps *steps, const CsGraph *graph, const double *times);

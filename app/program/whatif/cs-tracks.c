@@ -94,7 +94,7 @@ add_ranges(CsTracks *tracks, GHashTable *indices, const CsTrace *trace, const Cs
     CsTimeRange time = {range->start - trace->start, range->end - trace->start};
     gboolean is_left_out =
         g_str_equal(cs_trace_text(trace, range->name), CS_PROFILER_STEP) ||
-        (steps->has_loop && time.start >= steps->start - steps->seconds &&
+        (steps->has_loop && time.start >= steps->start - steps->timed_seconds &&
          time.start < steps->end && time.end - time.start > MOST_RANGE_SHARE * steps->mean_seconds);
 
     for (guint depth = 0; !is_left_out && depth < RANGE_DEPTH; depth++) {

@@ -9,13 +9,26 @@
 #include <stdlib.h>
 #include <time.h>
 
+#define PINNED_BYTES (16 << 20)
+
 enum {
   COPY_CALL = 1,
   LAUNCH_CALL,
+  GRAPH_CALL,
+  ALLOCATE_CALL,
+  FREE_CALL,
+  RECORD_CALL,
+  WAIT_CALL,
+  QUESTION_CALL,
   N_CALLS,
 };
 
-static const char *const call_names[] = {NULL, "cuMemcpyHtoD_v2", "cuLaunchKernel"};
+static const char *const call_names[] = {
+    NULL,           "cuMemcpy",      "cuLaunchKernel",    "cuGraphLaunch",         "cuMemAlloc_v2",
+    "cuMemFree_v2", "cuEventRecord", "cuStreamWaitEvent", "cuPointerGetAttributes"};
+
+char fake_device[1];
+char fake_pinned[PINNED_BYTES];
 
 typedef union {
   struct {
@@ -28,7 +41,7 @@ typedef union {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static CUpti_CallbackFunc on_call;
 static bool is_followed[N_CALLS];
-static bool is_enabled;
+static bool is_enabled[CUPTI_ACTIVITY_KIND_COUNT];
 static CUpti_BuffersCallbackRequestFunc request;
 static CUpti_BuffersCallbackCompleteFunc complete;
 static uint8_t *buffer;
@@ -65,13 +78,15 @@ static void
 add_activity(const Activity *activity)
 {
   pthread_mutex_lock(&lock);
+  bool is_kept = is_enabled[activity->kernel.kind];
+
   if (used + sizeof *activity > size)
     hand_over();
-  if (is_enabled && !buffer) {
+  if (is_kept && !buffer) {
     request(&buffer, &size, &(size_t){0});
     used = 0;
   }
-  if (is_enabled) {
+  if (is_kept) {
     memcpy(buffer + used, activity, sizeof *activity);
     used += sizeof *activity;
   }
@@ -88,14 +103,6 @@ inject(void)
     ((int (*)(void))dlsym(library, "InitializeInjection"))();
 }
 
-static void
-tell(int id, CUpti_ApiCallbackSite site, uint32_t correlation)
-{
-  if (__atomic_load_n(&is_followed[id], __ATOMIC_RELAXED))
-    on_call(NULL, CUPTI_CB_DOMAIN_DRIVER_API, id,
-            &(CUpti_CallbackData){site, call_names[id], .correlationId = correlation});
-}
-
 void
 fake_start(void)
 {
@@ -104,36 +111,168 @@ fake_start(void)
   pthread_once(&once, inject);
 }
 
+typedef struct {
+  int id;
+  const void *arguments[4];
+  CUresult result;
+  uint32_t correlation;
+} Call;
+
+static void
+tell(Call *call, CUpti_ApiCallbackSite site)
+{
+  fake_start();
+  if (site == CUPTI_API_ENTER)
+    call->correlation = __atomic_add_fetch(&n_calls, 1, __ATOMIC_RELAXED);
+  if (__atomic_load_n(&is_followed[call->id], __ATOMIC_RELAXED))
+    on_call(NULL, CUPTI_CB_DOMAIN_DRIVER_API, call->id,
+            &(CUpti_CallbackData){site, call_names[call->id], call->arguments, &call->result,
+                                  .correlationId = call->correlation});
+}
+
+static void
+spin(uint64_t nanoseconds)
+{
+  for (uint64_t start = now(); now() <= start + nanoseconds;)
+    continue;
+}
+
+static void
+make_call(Call call, uint64_t nanoseconds)
+{
+  tell(&call, CUPTI_API_ENTER);
+  spin(nanoseconds);
+  tell(&call, CUPTI_API_EXIT);
+}
+
+static uint8_t
+find_memory(uintptr_t pointer)
+{
+  return pointer == (uintptr_t)fake_device                 ? CUPTI_ACTIVITY_MEMORY_KIND_DEVICE
+         : pointer - (uintptr_t)fake_pinned < PINNED_BYTES ? CUPTI_ACTIVITY_MEMORY_KIND_PINNED
+                                                           : CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE;
+}
+
+/* Pageable memory moves at 5 GB/s, and any other at 50. */
+static void
+run_copy(const Call *call, const void *to, const void *from, size_t bytes)
+{
+  uint8_t source = find_memory((uintptr_t)from);
+  uint8_t destination = find_memory((uintptr_t)to);
+  uint64_t start = now();
+
+  spin(bytes / (source == CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE ||
+                        destination == CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE
+                    ? 5
+                    : 50));
+  add_activity(&(Activity){
+      .copy = {{CUPTI_ACTIVITY_KIND_MEMCPY, .srcKind = source, .dstKind = destination,
+                .bytes = bytes, .start = start, .end = now(), .correlationId = call->correlation},
+               1}});
+}
+
+static void
+run_kernel(const Call *call)
+{
+  uint64_t start = now();
+
+  add_activity(&(Activity){.kernel = {CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, .start = start,
+                                      .end = start + 1000, .correlationId = call->correlation,
+                                      .name = "a \"kernel\""}});
+}
+
+void
+fake_memcpy(void *to, const void *from, size_t bytes)
+{
+  Call call = {COPY_CALL, {to, from}, from ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE};
+
+  memcpy(&call.arguments[2], &bytes, sizeof bytes);
+  tell(&call, CUPTI_API_ENTER);
+  if (from)
+    run_copy(&call, to, from, bytes);
+  tell(&call, CUPTI_API_EXIT);
+}
+
+typedef struct {
+  void *to;
+  const void *from;
+  size_t bytes;
+} Copy;
+
+static void *
+make_copy(void *data)
+{
+  const Copy *copy = data;
+
+  fake_memcpy(copy->to, copy->from, copy->bytes);
+  return NULL;
+}
+
+void
+fake_memcpy_on_thread(void *to, const void *from, size_t bytes)
+{
+  pthread_t thread;
+
+  pthread_create(&thread, NULL, make_copy, &(Copy){to, from, bytes});
+  pthread_join(thread, NULL);
+}
+
 void
 fake_copy(size_t bytes)
 {
-  uint32_t correlation = __atomic_add_fetch(&n_calls, 1, __ATOMIC_RELAXED);
+  static uint32_t n_copies;
+  uint32_t number = __atomic_add_fetch(&n_copies, 1, __ATOMIC_RELAXED);
+  uint32_t *data = calloc(1, bytes + sizeof number);
 
-  fake_start();
-  tell(COPY_CALL, CUPTI_API_ENTER, correlation);
-
-  uint64_t start = now();
-  /* 5 GB/s */
-  while (now() <= start + bytes / 5)
-    continue;
-  add_activity(&(Activity){
-      .copy = {{CUPTI_ACTIVITY_KIND_MEMCPY, CUPTI_ACTIVITY_MEMCPY_KIND_HTOD,
-                CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE, CUPTI_ACTIVITY_MEMORY_KIND_DEVICE,
-                .bytes = bytes, .start = start, .end = now(), .correlationId = correlation},
-               1}});
-  tell(COPY_CALL, CUPTI_API_EXIT, correlation);
+  *data = number;
+  fake_memcpy(fake_device, data, bytes);
+  free(data);
 }
 
 void
 fake_launch(void)
 {
-  fake_start();
+  Call call = {LAUNCH_CALL};
 
-  uint64_t start = now();
-  tell(LAUNCH_CALL, CUPTI_API_ENTER, 0);
-  add_activity(&(Activity){.kernel = {CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, .start = start,
-                                      .end = start + 1000, .name = "a \"kernel\""}});
-  tell(LAUNCH_CALL, CUPTI_API_EXIT, 0);
+  tell(&call, CUPTI_API_ENTER);
+  run_kernel(&call);
+  tell(&call, CUPTI_API_EXIT);
+}
+
+void
+fake_launch_graph(void)
+{
+  Call call = {GRAPH_CALL};
+
+  tell(&call, CUPTI_API_ENTER);
+  run_copy(&call, fake_device, fake_pinned, 256);
+  run_kernel(&call);
+  tell(&call, CUPTI_API_EXIT);
+}
+
+void
+fake_allocate(void)
+{
+  make_call((Call){ALLOCATE_CALL}, 2000000);
+}
+
+void
+fake_free(void)
+{
+  make_call((Call){FREE_CALL}, 1000000);
+}
+
+void
+fake_join_streams(uint32_t first, uint32_t second)
+{
+  make_call((Call){RECORD_CALL, {&lock, &first}}, 0);
+  make_call((Call){WAIT_CALL, {&second, &lock}}, 0);
+}
+
+void
+fake_ask(const void *pointer)
+{
+  make_call((Call){QUESTION_CALL, {[3] = pointer}}, 0);
 }
 
 void
@@ -191,6 +330,32 @@ cuptiGetTimestamp(uint64_t *timestamp)
 }
 
 CUptiResult
+cuptiGetStreamIdEx(CUcontext context, CUstream stream, uint8_t is_per_thread, uint32_t *number)
+{
+  *number = stream ? *(const uint32_t *)stream : 0;
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult
+cuptiGetDeviceId(CUcontext context, uint32_t *device)
+{
+  *device = 0;
+  return CUPTI_SUCCESS;
+}
+
+CUresult
+cuPointerGetAttributes(unsigned count, CUpointer_attribute *names, void **values,
+                       CUdeviceptr pointer)
+{
+  uint8_t kind = find_memory(pointer);
+
+  *(unsigned *)values[0] = kind == CUPTI_ACTIVITY_MEMORY_KIND_DEVICE   ? CU_MEMORYTYPE_DEVICE
+                           : kind == CUPTI_ACTIVITY_MEMORY_KIND_PINNED ? CU_MEMORYTYPE_HOST
+                                                                       : 0;
+  return CUDA_SUCCESS;
+}
+
+CUptiResult
 cuptiGetCallbackName(CUpti_CallbackDomain domain, uint32_t id, const char **name)
 {
   *name = id < N_CALLS ? call_names[id] : NULL;
@@ -217,15 +382,17 @@ cuptiActivityRegisterCallbacks(CUpti_BuffersCallbackRequestFunc on_wanted,
 CUptiResult
 cuptiActivityEnable(CUpti_ActivityKind kind)
 {
-  is_enabled = !is_mode("broken");
-  return is_enabled ? CUPTI_SUCCESS : CUPTI_ERROR_NOT_INITIALIZED;
+  pthread_mutex_lock(&lock);
+  is_enabled[kind] = true;
+  pthread_mutex_unlock(&lock);
+  return is_mode("broken") ? CUPTI_ERROR_NOT_INITIALIZED : CUPTI_SUCCESS;
 }
 
 CUptiResult
 cuptiActivityDisable(CUpti_ActivityKind kind)
 {
   pthread_mutex_lock(&lock);
-  is_enabled = false;
+  is_enabled[kind] = false;
   pthread_mutex_unlock(&lock);
   return CUPTI_SUCCESS;
 }

@@ -47,6 +47,39 @@ use_threads(void)
     pthread_join(threads[i], NULL);
 }
 
+/* So many calls that most are only counted. */
+static void *
+hurry(void *has_graph)
+{
+  static __thread char data[64];
+
+  for (int i = 0; i < 20000; i++) {
+    fake_memcpy(fake_device, data, 64); /* Up in a hurry. */
+    fake_launch();
+    fake_memcpy(fake_device, NULL, 64);
+    fake_memcpy(data, fake_device, 8); /* Down in a hurry. */
+    if (has_graph && i >= 15000)
+      fake_launch_graph(); /* A graph. */
+  }
+  return NULL;
+}
+
+static void
+hurry_alone(void)
+{
+  hurry(NULL);
+}
+
+static void
+hurry_together(void)
+{
+  pthread_t other;
+
+  pthread_create(&other, NULL, hurry, "with a graph");
+  hurry(NULL);
+  pthread_join(other, NULL);
+}
+
 static void
 use_fork(void)
 {
@@ -132,6 +165,8 @@ main(int argc, char **argv)
                {"train", train},
                {"threads", use_threads},
                {"fork", use_fork},
+               {"hurry", hurry_alone},
+               {"hurry-together", hurry_together},
                {"rest", rest},
                {"echo", echo},
                {"limit", limit_files},

@@ -10,7 +10,7 @@ fake_cupti = shared_library('cupti', 'fake-cupti.c', soversion: 13, dependencies
 fake_program = executable('fake-program', 'fake-program.c', link_with: fake_cupti, c_args: '-g',
                           link_args: '-Wl,--enable-new-dtags', dependencies: dependency('threads'))
 subdir('hollow')
-foreach name : ['cupti', 'keeping', 'record', 'sources']
+foreach name : ['causes', 'cupti', 'keeping', 'record', 'sources']
   test(name, python, depends: [recorder, hollow_cupti], suite: 'record', kwargs: common,
        args: [files('test_@0@.py'.format(name)), cli, fake_program, get_option('b_sanitize')])
 endforeach

@@ -187,7 +187,7 @@ class Endings(RecordCase):
         trace = self.assert_unlike("cut", "after the program’s start, as CUPTI gave nothing more")
         self.assertEqual(trace["findings"][0]["copies"], 10)
         events = read_json(self.read("t.json"))["traceEvents"]
-        self.assertEqual(sum(event.get("cat") == "cuda_driver" for event in events), 10)
+        self.assertEqual(sum(event["name"] == "cuMemcpy" for event in events), 10)
 
     def test_a_takeover_shows_without_a_clean_exit(self):
         steps = ("train", "rest", "take-over", "train", *["rest"] * 6, "die")

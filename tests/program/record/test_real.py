@@ -17,12 +17,12 @@ PROGRAMS = Path(__file__).resolve().parent / "programs"
 LIBRARIES = PROGRAMS / "libraries.py"
 
 
-def marks_in(path, first=1, lines=None):
-    """What the comments promise: a site, or none, and its copies and bytes."""
+def marks_in(path, first=1, lines=None, label=""):
+    """What the comments promise: a site, and its copies and bytes."""
     for number, line in enumerate(lines or path.read_text().splitlines(), first):
-        if found := re.search(r"(no site: )?(\d+) x (\d+)$", line):
-            count, size = int(found[2]), int(found[3])
-            yield "" if found[1] else f"{path.name}:{number}", count, count * size
+        if found := re.search(rf"(?:#|//) {label}(\d+) x (\d+)$", line):
+            count, size = int(found[1]), int(found[2])
+            yield f"{path.name}:{number}", count, count * size
 
 
 class RealPrograms(FakeCase):
@@ -33,6 +33,7 @@ class RealPrograms(FakeCase):
 
     def record(self, *command, code=0):
         self.cli("record", "-o", "t.json.gz", *MADE_UP, "--", *command, code=code)
+        self.report = " ".join(self.messages.split())
         (trace,) = self.json("analyze", "t.json.gz", *MADE_UP)["traces"]
         return trace
 
@@ -59,6 +60,15 @@ class RealPrograms(FakeCase):
         self.assert_marks(trace, marks_in(PROGRAMS / "copies.cu"))
         events = read_json(gzip.decompress((self.folder / "t.json.gz").read_bytes()))
         self.assertIn("NVIDIA", events["deviceProperties"][0]["name"])
+        self.assertEqual(
+            sum(event.get("cat") == "cuda_sync" for event in events["traceEvents"]), 30
+        )
+
+    def test_counts_stay_exact_where_only_stretches_are_timed(self):
+        trace = self.record(Path(sys.argv[2]).resolve(), "hurry")
+        self.assert_marks(trace, marks_in(PROGRAMS / "copies.cu", label="hurry: "))
+        self.assertEqual(sum(row["copies"] for row in trace["findings"]), 204000)
+        self.assertIn("only counted the copies in the rest", self.report)
 
     def test_all_but_the_last_second_survives_a_kill(self):
         trace = self.record(Path(sys.argv[2]).resolve(), "die", code=128 + signal.SIGKILL)
@@ -76,6 +86,10 @@ class RealPrograms(FakeCase):
 
     def test_data_loader(self):
         self.check_python("torch", "with_loader")
+
+    def test_ranges_and_a_backward_pass(self):
+        self.check_python("torch", "with_ranges")
+        self.assertIn("mostly in “load #”", self.report)
 
     def test_two_ranks(self):
         launcher = ("-m", "torch.distributed.run", "--standalone", "--nproc-per-node", "2")

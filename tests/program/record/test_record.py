@@ -46,7 +46,42 @@ class Record(RecordCase):
         )
         events = read_json(self.read("t.json"))["traceEvents"]
         self.assertEqual(sum(event["name"] == 'a "kernel"' for event in events), 10)
-        self.assertNotIn("cuLaunchKernel", {event["name"] for event in events})
+        self.assertEqual(sum(event["name"] == "cuLaunchKernel" for event in events), 10)
+
+    def test_counts_stay_exact_where_only_stretches_are_timed(self):
+        up, down = site_of("Up in a hurry"), site_of("Down in a hurry")
+        self.record(PROGRAM, "hurry", "train")
+        self.assertIn("only counted the copies in the rest", self.report)
+        self.assertEqual(
+            self.found(),
+            sorted(
+                [
+                    (up, 20000, 64 * 20000),
+                    (down, 20000, 8 * 20000),
+                    (site_of("The batch"), 10, 80 << 20),
+                ]
+            ),
+        )
+        timed = read_json(self.read("t.json"))["traceEvents"]
+        self.assertEqual(sum(event["args"].get("bytes") == 8 << 20 for event in timed), 10)
+
+        self.record(PROGRAM, "hurry-together")
+        self.assertEqual(
+            self.found(),
+            sorted(
+                [
+                    (up, 40000, 64 * 40000),
+                    (down, 40000, 8 * 40000),
+                    (site_of("A graph"), 5000, 256 * 5000),
+                ]
+            ),
+        )
+
+    def test_steps_count_those_that_are_not_timed(self):
+        self.record(PROGRAM, "hurry")
+        (trace,) = self.json("analyze", "t.json", *MADE_UP)["traces"]
+        self.assertAlmostEqual(trace["steps"], 20000, delta=5)
+        self.assertLess(trace["timed_steps"], 20000)
 
     def test_without_debug_information(self):
         self.env["LD_LIBRARY_PATH"] = str(PROGRAM.parent)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 
 import numpy
 
@@ -29,7 +30,9 @@ def with_jax():
     import jax
 
     for _ in range(10):
-        jax.device_put(HOST).block_until_ready()  # no site: 10 x 4194304
+        on_device = jax.device_put(HOST)  # 10 x 4194304
+        time.sleep(0.01)
+        numpy.asarray(on_device)  # 10 x 4194304
 
 
 def with_loader():
@@ -40,6 +43,17 @@ def with_loader():
     for (batch,) in torch.utils.data.DataLoader(data, 32, num_workers=2, pin_memory=True):
         batch.to("cuda", non_blocking=True)  # 20 x 131072
     torch.cuda.synchronize()
+
+
+def with_ranges():
+    import torch
+
+    weights = torch.ones(1024, requires_grad=True)
+    for step in range(10):
+        with torch.cuda.nvtx.range(f"load {step}"):
+            time.sleep(0.02)
+        loss = weights.to("cuda").sum()  # 10 x 4096
+        loss.backward()  # 10 x 4096
 
 
 def with_ranks():
