@@ -3,6 +3,7 @@ builtin_dep = declare_dependency(
                                    c_name: 'cs_builtin'),
 )
 
+subdir('remedies')
 subdir('snippets')
 
 datadir = get_option('datadir')

@@ -13,7 +13,7 @@ plain_tests = {
   'runs': ['csv', 'param', 'run-file'],
   'experiments': ['comparison', 'experiments', 'figure', 'fit', 'relations', 'remedies', 'session'],
   'import': ['typed'],
-  'program': ['graph', 'traces'],
+  'program': ['graph', 'remedy-code', 'traces'],
 }
 plain_scripts = {
   'report': ['exports', 'figures', 'html'],

@@ -53,6 +53,7 @@ program_lib = static_library('cs-program',
   'whatif/cs-steps.c',
   'whatif/cs-time-ranges.c',
   'whatif/cs-tracks.c',
+  remedy_table,
   dependencies: [
     program_deps,
     dependency('libdw', include_type: 'system'),

@@ -1,24 +1,28 @@
-"""Pastes the code that `analyze` advises into a loop that would show a missing wait or a lost type.
+"""Reads the code that `analyze` advises. tests/benchmarks/remedies.py runs it on a GPU."""
 
-Usage: test_advice.py PROGRAM [NVCC ARGUMENT...]. Without nvcc it only reads the code.
-"""
-
-import importlib.util
 import re
 import subprocess
 import sys
 from pathlib import Path
 
 import tap
-from cli_case import TIMEOUT_SECONDS, CliCase
+from cli_case import CliCase
 from made_up_runs import MADE_UP
 from traces import DOWN, PINNED_DOWN, UP, Trace, training
 
-LOOPS = Path(__file__).resolve().parent / "advice"
-NVCC = sys.argv[2:]
+EXAMPLES = Path(__file__).resolve().parents[2] / "data/remedies"
+sys.path.insert(0, str(EXAMPLES))
+
+from extract import read_remedies  # noqa: E402
 
 # A kernel's name gives the library away.
-KERNELS = {"cuda": "k", "numba": "cudapy", "cupy": "cupy_k", "jax": "xla::k", "torch": "at::native"}
+KERNELS = {
+    "cuda": "k",
+    "numba": "cudapy",
+    "cupy": "cupy_k",
+    "jax": "xla::k",
+    "pytorch": "at::native",
+}
 
 
 def pieces(kind):
@@ -39,51 +43,74 @@ def waits(kind):
 
 
 TRACES = {
-    "pageable-h2d": lambda: training(UP),
-    "pageable-d2h": lambda: training(DOWN),
-    "small-h2d": lambda: pieces(UP),
-    "small-d2h": lambda: pieces(DOWN),
-    "small-d2d": lambda: pieces("DtoD (Device -> Device)"),
-    "waiting-h2d": lambda: waits(UP),
-    "waiting-d2h": lambda: waits(PINNED_DOWN),
+    "pageable_h2d": lambda: training(UP),
+    "pageable_d2h": lambda: training(DOWN),
+    "small_h2d": lambda: pieces(UP),
+    "small_d2h": lambda: pieces(DOWN),
+    "small_d2d": lambda: pieces("DtoD (Device -> Device)"),
+    "waiting_h2d": lambda: waits(UP),
+    "waiting_d2h": lambda: waits(PINNED_DOWN),
 }
+CASES = {*TRACES, "repeated", "round_trip", "allocation", "serial", "staging"}
 WITHOUT_CODE = {
-    "cuda": {"small-d2d"},
-    "numba": {"small-d2d"},
-    "jax": {"pageable-h2d", "pageable-d2h"},
+    "cuda": {"small_d2d"},
+    "numba": {"small_d2d"},
+    "jax": {"pageable_h2d", "pageable_d2h", "allocation", "serial"},
 }
+CODE = {library: read_remedies(next(EXAMPLES.glob(f"with_{library}.*"))) for library in KERNELS}
 
 
-class Advice(CliCase):
-    def advise(self, library):
-        """Gives each case with the three parts of its code, as the report prints them."""
-        for case, make in TRACES.items():
-            (self.folder / "t.json").write_text(make().text().replace("multiply", KERNELS[library]))
-            text = self.cli("analyze", "t.json", *MADE_UP)
-            code = "\n".join(re.findall("^    (.*)", text, re.M))
-            parts = dict(re.findall(r"^(?:#|//) (\w+).*\n((?:(?!#|//).*\n?)*)", code, re.M))
-            self.assertEqual(
-                bool(parts), case not in WITHOUT_CODE.get(library, ()), (library, case)
-            )
-            if parts:
-                yield case, [parts.get(word, "") for word in ("Once", "In", "As")]
+def statements(*texts):
+    lines = (line.strip() for text in texts for line in text.splitlines())
+    return [line for line in lines if line and not line.startswith(("#", "//"))]
 
 
-class Reading(Advice):
-    def test_it_allocates_once_keeps_the_type_and_waits(self):
-        for library in KERNELS:
-            for case, (once, each, later) in self.advise(library):
+class Reading(CliCase):
+    def test_each_library_has_its_causes(self):
+        for library, remedies in CODE.items():
+            self.assertEqual(set(remedies), CASES - WITHOUT_CODE.get(library, set()), library)
+
+    def test_the_report_prints_the_examples(self):
+        for library, kernel in KERNELS.items():
+            for case, make in TRACES.items():
                 with self.subTest(library=library, case=case):
-                    self.assertNotRegex(each + later, "(?i)malloc|_pinned|pinned_|pin_memory")
-                    if library != "cuda" and "pinned" in once:
-                        self.assertIn("x.dtype", once)
-                        self.assertIn("x.shape", each)
-                    if re.search("Async|blocking|stream=", each):
-                        self.assertRegex(each + later, "(?i)synchronize")
+                    (self.folder / "t.json").write_text(make().text().replace("multiply", kernel))
+                    text = self.cli("analyze", "t.json", *MADE_UP)
+                    shown = "\n".join(re.findall("^    (.*)", text, re.M))
+                    parts = CODE[library].get(case, {}).values()
+                    self.assertEqual(statements(shown), statements(*parts))
+                    for part in parts:
+                        self.assertIn(part, shown)
                     (row,) = self.rows("analyze", "t.json", *MADE_UP)
-                    for line in (once + each + later).splitlines():
+                    for line in statements(*parts):
                         self.assertIn(line, row["remedy"])
                     self.assertNotIn("\n", row["remedy"])
+
+    def test_it_allocates_once_keeps_the_type_and_waits(self):
+        for library, remedies in CODE.items():
+            for case, parts in remedies.items():
+                with self.subTest(library=library, case=case):
+                    once = parts.get("once", "")
+                    loop = "\n".join(
+                        statements(*(parts.get(part, "") for part in ("each", "step", "later")))
+                    )
+                    self.assertNotRegex(
+                        loop, "(?i)malloc|free|_pinned|pinned_|pin_memory=|device_array"
+                    )
+                    for line in re.findall(r".*(?:empty|_pinned|_array)\(.*", once):
+                        self.assertRegex(line, r"\b[xy]\.dtype")
+                        self.assertRegex(loop, r"\b[xy]\.shape|\[:rows\]")
+                    if re.search("Async.*Host|blocking|stream=", loop):
+                        self.assertRegex(loop, "(?i)synchronize")
+
+    def test_wrong_marks_stop_the_build(self):
+        example = self.folder / "with_jax.py"
+        for text in ("# [a each]\nx\n", "# [a]\nx\n# [end]\n", "# [a each]\nx\n# [end]\n" * 2):
+            example.write_text(text)
+            command = [sys.executable, EXAMPLES / "extract.py", example]
+            done = subprocess.run(command, capture_output=True, text=True, check=False)
+            self.assertEqual(done.returncode, 1, text)
+            self.assertRegex(done.stderr, "with_jax.py: .* must ")
 
     def test_what_pytorch_does_by_itself(self):
         (self.folder / "t.json").write_text(training().text().replace("multiply", "at::native"))
@@ -92,44 +119,5 @@ class Reading(Advice):
         self.assertNotIn("do not pin for each", text)
 
 
-class Running(Advice):
-    def run_on_gpu(self, *command):
-        del self.env["CUDA_VISIBLE_DEVICES"]
-        self.env["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
-        how = {"env": self.env, "capture_output": True, "timeout": TIMEOUT_SECONDS}
-        if subprocess.run([self.program, "devices"], check=False, **how).returncode:
-            self.skipTest("there is no GPU")
-        done = subprocess.run(command, check=False, **how)
-        self.assertEqual(done.returncode, 0, done.stderr.decode())
-
-    def test_cuda(self):
-        calls = [
-            f"CHECK({case.upper().replace('-', '_')}, ({once}), ({each}), ({later}))"
-            for case, (once, each, later) in self.advise("cuda")
-        ]
-        (self.folder / "advised.inc").write_text("\n".join(calls))
-        program = self.folder / "loop"
-        subprocess.run([*NVCC, "-I", self.folder, LOOPS / "loop.cu", "-o", program], check=True)
-        self.run_on_gpu(program)
-
-    def check_python(self, library):
-        if not importlib.util.find_spec(library):
-            self.skipTest(f"{library} is not installed")
-        words = [word for case, parts in self.advise(library) for word in (case, *parts)]
-        self.run_on_gpu(sys.executable, LOOPS / "loop.py", library, *words)
-
-    def test_numba(self):
-        self.check_python("numba")
-
-    def test_cupy(self):
-        self.check_python("cupy")
-
-    def test_jax(self):
-        self.check_python("jax")
-
-    def test_torch(self):
-        self.check_python("torch")
-
-
 if __name__ == "__main__":
-    tap.main(["Running" if NVCC else "Reading"])
+    tap.main()

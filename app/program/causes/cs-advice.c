@@ -49,7 +49,7 @@ cs_advice_find(const CsProfile *profile, const CsFinding *finding)
   if (group->memory == CS_MEMORY_PINNED && group->most_bytes >= CS_SMALL_BYTES &&
       finding->cause == CS_CAUSE_WAITING)
     return advice;
-  advice.code = cs_remedy_code_find(finding->cause, direction, profile->library);
+  advice.code = cs_remedy_code_find(cs_causes[finding->cause]->id, direction, profile->library);
   return advice;
 }
 
