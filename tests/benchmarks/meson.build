@@ -5,6 +5,14 @@ if has_cuda
              dependencies: [cuda_headers_dep, cudart_deps])
   custom_target(input: 'plain-causes.cu', output: 'plain-causes', build_by_default: true,
                 command: [nvcc_program, '-O3', '@INPUT@', '-o', '@OUTPUT@'])
+
+  program = custom_target(
+    input: 'remedies.cu', output: 'remedies-cuda', depfile: 'remedies-cuda.d', build_by_default: true,
+    command: [nvcc_program, '-O2', '-std=c++17', '-I', meson.project_source_root() / 'data/remedies',
+              '@INPUT@', '-o', '@OUTPUT@', '-MD', '-MF', '@DEPFILE@'])
+  test('remedies-gpu', python, args: [files('remedies.py'), program, '--check'], suite: 'gpu',
+       is_parallel: false, kwargs: common)
+  benchmark('remedies', python, args: [files('remedies.py'), program], timeout: 600)
 endif
 
 if can_drive_window
