@@ -1,4 +1,6 @@
 test('peers', python, args: [files('test_peers.py'), cli], suite: 'benchmarks', kwargs: common)
+test('real-table', python, args: [files('test_real_table.py'), cli], suite: 'benchmarks',
+     kwargs: common)
 
 if has_cuda
   executable('plain-copies', 'plain-copies.c', override_options: ['optimization=3'],
