@@ -1,10 +1,20 @@
 test('peers', python, args: [files('test_peers.py'), cli], suite: 'benchmarks', kwargs: common)
+test('real-table', python, args: [files('test_real_table.py'), cli], suite: 'benchmarks',
+     kwargs: common)
 
 if has_cuda
   executable('plain-copies', 'plain-copies.c', override_options: ['optimization=3'],
              dependencies: [cuda_headers_dep, cudart_deps])
   custom_target(input: 'plain-causes.cu', output: 'plain-causes', build_by_default: true,
                 command: [nvcc_program, '-O3', '@INPUT@', '-o', '@OUTPUT@'])
+
+  program = custom_target(
+    input: 'remedies.cu', output: 'remedies-cuda', depfile: 'remedies-cuda.d', build_by_default: true,
+    command: [nvcc_program, '-O2', '-std=c++17', '-I', meson.project_source_root() / 'data/remedies',
+              '@INPUT@', '-o', '@OUTPUT@', '-MD', '-MF', '@DEPFILE@'])
+  test('remedies-gpu', python, args: [files('remedies.py'), program, '--check'], suite: 'gpu',
+       is_parallel: false, kwargs: common)
+  benchmark('remedies', python, args: [files('remedies.py'), program], timeout: 600)
 endif
 
 if can_drive_window
