@@ -1,7 +1,4 @@
-builtin_dep = declare_dependency(
-  sources: gnome.compile_resources('builtin-resource', 'builtin.gresource.xml',
-                                   c_name: 'cs_builtin'),
-)
+builtin_run = files('builtin.json.gz')
 
 subdir('snippets')
 

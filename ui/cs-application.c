@@ -1,7 +1,7 @@
 #include "cs-application.h"
 
+#include "cs-builtin.h"
 #include "cs-experiments.h"
-#include "cs-run-file.h"
 #include "cs-window.h"
 
 #include <errno.h>

@@ -1,5 +1,6 @@
 #include "cs-runner.h"
 
+#include "cs-builtin.h"
 #include "cs-cli.h"
 #include "cs-connection.h"
 #include "cs-error.h"

@@ -17,22 +17,29 @@ cs_run_new(void)
   return run;
 }
 
-static const char *
-copy_string(CsRun *run, const char *text)
+void
+cs_row_replace_strings(CsRow *row, const char *(*replace)(const char *, gpointer), gpointer data)
 {
-  return text ? g_string_chunk_insert_const(run->strings, text) : NULL;
+  row->experiment = replace(row->experiment, data);
+  row->series = replace(row->series, data);
+  for (CsSetting *setting = row->settings; setting < row->settings + CS_MAX_PARAMS; setting++) {
+    setting->name = replace(setting->name, data);
+    setting->choice = replace(setting->choice, data);
+  }
+  for (guint i = 0; i < CS_MAX_PARTS; i++)
+    row->part_ids[i] = replace(row->part_ids[i], data);
+}
+
+static const char *
+copy_string(const char *text, gpointer strings)
+{
+  return text ? g_string_chunk_insert_const(strings, text) : NULL;
 }
 
 static CsRow
 copy_row(CsRun *run, CsRow row)
 {
-  row.experiment = copy_string(run, row.experiment);
-  row.series = copy_string(run, row.series);
-  for (CsSetting *setting = row.settings; setting < row.settings + CS_MAX_PARAMS; setting++)
-    *setting = (CsSetting){copy_string(run, setting->name), copy_string(run, setting->choice),
-                           setting->number};
-  for (guint i = 0; i < CS_MAX_PARTS; i++)
-    row.part_ids[i] = copy_string(run, row.part_ids[i]);
+  cs_row_replace_strings(&row, copy_string, run->strings);
   row.point = row.point ? cs_point_ref(row.point) : NULL;
   return row;
 }

@@ -73,6 +73,10 @@ CsRow cs_row_make(const CsExperiment *experiment, guint series, const CsValues *
 /* A row of no series, with every setting, for a run's `focus`. */
 CsRow cs_row_make_focus(const CsExperiment *experiment, const CsValues *values);
 
+/* `replace` also gets those that are NULL. */
+void cs_row_replace_strings(CsRow *row, const char *(*replace)(const char *, gpointer),
+                            gpointer data);
+
 const CsSetting *cs_row_find_setting(const CsRow *row, const char *name);
 
 /* Where a row lies on the experiment's x axis, or 0 if its size is unknown. */

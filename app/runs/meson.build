@@ -22,8 +22,19 @@ runs_lib = static_library('cs-runs',
   'file/cs-run-file.c',
   'file/cs-run-json.c',
   'file/cs-view-json.c',
-  dependencies: [runs_deps, builtin_dep],
+  dependencies: runs_deps,
   include_directories: runs_folders,
 )
-runs_dep = declare_dependency(link_with: runs_lib, include_directories: runs_folders,
+
+pack_builtin = executable('pack-builtin', 'file/pack-builtin.c', link_with: runs_lib,
+                          dependencies: runs_deps)
+builtin_packed = custom_target(input: builtin_run, output: 'builtin.packed',
+                               command: [pack_builtin, '@INPUT@', '@OUTPUT@'])
+builtin_lib = static_library('cs-builtin',
+  'file/cs-builtin.c',
+  gnome.compile_resources('builtin-resource', 'file/builtin.gresource.xml', c_name: 'cs_builtin',
+                          dependencies: builtin_packed),
+  dependencies: runs_deps,
+)
+runs_dep = declare_dependency(link_with: [builtin_lib, runs_lib], include_directories: runs_folders,
                               dependencies: runs_deps)

@@ -1,9 +1,9 @@
 /* No label overlaps another or is cut off, whatever the experiment, size, data and view. */
+#include "cs-builtin.h"
 #include "cs-comparison-figure.h"
 #include "cs-experiment-figure.h"
 #include "cs-navigate.h"
 #include "cs-paint.h"
-#include "cs-run-file.h"
 #include "cs-run.h"
 #include "cs-sweep.h"
 #include "support.h"

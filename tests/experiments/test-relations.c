@@ -1,7 +1,7 @@
 /* Figures that stand beside each other must fit, on real runs of several GPUs and at every x. */
+#include "cs-builtin.h"
 #include "cs-experiment-figure.h"
 #include "cs-explain.h"
-#include "cs-run-file.h"
 #include "support.h"
 
 #include <math.h>

@@ -1,4 +1,5 @@
 /* Run files: what is saved comes back whole, and anything else is refused with a reason. */
+#include "cs-builtin.h"
 #include "cs-error.h"
 #include "cs-files.h"
 #include "cs-run-file.h"
@@ -316,6 +317,20 @@ test_round_times_round_trip(void)
   }
 }
 
+static void
+test_builtin_is_its_file(void)
+{
+  g_autoptr(CsRun) run = load(g_test_get_filename(G_TEST_DIST, "../data/builtin.json.gz", NULL));
+  g_autoptr(CsSource) source = cs_builtin_source_new();
+
+  g_assert_true(source->class->open(source, &(CsProvenance){0}, NULL));
+  assert_same_run(source->saved_run, run);
+
+  g_autofree char *expected = cs_run_to_json(run);
+  g_autofree char *text = cs_run_to_json(source->saved_run);
+  g_assert_true(g_str_equal(text, expected));
+}
+
 /* Other files */
 
 static void
@@ -510,6 +525,7 @@ main(int argc, char **argv)
   g_test_add_func("/run-file/v1-round-trip", test_v1_round_trip);
   g_test_add_func("/run-file/random-round-trip", test_random_round_trip);
   g_test_add_func("/run-file/round-times-round-trip", test_round_times_round_trip);
+  g_test_add_func("/run-file/builtin-is-its-file", test_builtin_is_its_file);
   g_test_add_func("/run-file/unknown-keys", test_unknown_keys);
   g_test_add_func("/run-file/only-measured-counts-as-measured",
                   test_only_measured_counts_as_measured);

@@ -1,8 +1,8 @@
 #include "driver.h"
 
 #include "cs-application.h"
+#include "cs-builtin.h"
 #include "cs-plot.h"
-#include "cs-run-file.h"
 
 #include <gdk/x11/gdkx.h>
 

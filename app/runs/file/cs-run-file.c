@@ -1,15 +1,11 @@
 #include "cs-run-file.h"
 
-#include "builtin-resource.h"
 #include "cs-error.h"
 #include "cs-files.h"
 #include "cs-json.h"
-#include "cs-replay-source.h"
 #include "cs-run-json.h"
 
 #include <glib/gi18n.h>
-
-#define BUILTIN_RESOURCE "/io/github/copyscope/CopyScope/builtin.json.gz"
 
 static CsRun *
 read_run(GInputStream *stream, GError **error)
@@ -44,20 +40,4 @@ cs_run_load(const char *path, GError **error)
             cause->message);
   }
   return run;
-}
-
-static CsRun *
-load_compressed_resource(const char *path, GError **error)
-{
-  g_autoptr(GInputStream) packed =
-      g_resource_open_stream(cs_builtin_get_resource(), path, 0, error);
-  g_autoptr(GInputStream) stream = packed ? cs_file_unpack(packed) : NULL;
-
-  return stream ? read_run(stream, error) : NULL;
-}
-
-CsSource *
-cs_builtin_source_new(void)
-{
-  return cs_replay_source_new(load_compressed_resource, BUILTIN_RESOURCE);
 }
