@@ -27,6 +27,10 @@ if can_drive_window
                        dependencies: [driver_dep, gpu_backend_dep])
   benchmark('timeline', on_xvfb, args: program, timeout: 600)
 
+  program = executable('bench-start', 'bench-start.c', 'probe.c',
+                       dependencies: [driver_dep, gpu_backend_dep])
+  benchmark('start', on_xvfb, args: program)
+
   # Its CPU does the GPU's work, so it only shows that the benchmark runs.
   if has_cuda
     executable('fake-bench-window', dependencies: [bench_window_dep, fake_backend_dep])
