@@ -44,6 +44,12 @@ static const Shortcut general[] = {
     {NULL},
 };
 
+static const Shortcut unlisted[] = {
+    {NULL, "F1", "win.help"},
+    {NULL, "<Control>question", "win.show-help-overlay"},
+    {NULL},
+};
+
 static const Shortcut points[] = {
     {N_("Previous or Next Point"), "Left Right"},
     {N_("Previous or Next Panel"), "Up Down"},
@@ -66,14 +72,7 @@ static const Shortcut axes[] = {
 };
 
 static void
-set_keys(GtkApplication *application, const char *action, const char *keys, const char *other_keys)
-{
-  gtk_application_set_accels_for_action(application, action,
-                                        (const char *[]){keys, other_keys, NULL});
-}
-
-static void
-add_group(GString *xml, GtkApplication *application, const char *title, const Shortcut *shortcut)
+add_group(GString *xml, const char *title, const Shortcut *shortcut)
 {
   g_autofree char *start = g_markup_printf_escaped(
       "<child><object class='GtkShortcutsGroup'><property name='title'>%s</property>", title);
@@ -87,8 +86,6 @@ add_group(GString *xml, GtkApplication *application, const char *title, const Sh
         _(shortcut->title), shortcut->subtitle ? _(shortcut->subtitle) : "", shortcut->keys);
 
     g_string_append(xml, row);
-    if (shortcut->action)
-      set_keys(application, shortcut->action, shortcut->keys, shortcut->other_keys);
   }
   g_string_append(xml, "</object></child>");
 }
@@ -105,26 +102,48 @@ begin_section(GString *xml, const char *name, const char *title, int max_height)
 }
 
 /* Before GTK 4.14, only a builder can fill a GtkShortcutsWindow. */
-void
-cs_shortcuts_attach(GtkApplicationWindow *window)
+static void
+add_list(GtkApplicationWindow *window)
 {
-  GtkApplication *application = gtk_window_get_application(GTK_WINDOW(window));
   g_autoptr(GString) xml = g_string_new("<interface><object class='GtkShortcutsWindow' id='list'>"
                                         "<property name='modal'>True</property>");
 
   begin_section(xml, "window", _("Window"), 12);
-  add_group(xml, application, _("Measuring"), measuring);
-  add_group(xml, application, _("Files"), files);
-  add_group(xml, application, _("Window"), general);
+  add_group(xml, _("Measuring"), measuring);
+  add_group(xml, _("Files"), files);
+  add_group(xml, _("Window"), general);
   g_string_append(xml, "</object></child>");
   begin_section(xml, "plots", _("Plots"), 8);
-  add_group(xml, application, _("Points and Series"), points);
-  add_group(xml, application, _("Axes"), axes);
+  add_group(xml, _("Points and Series"), points);
+  add_group(xml, _("Axes"), axes);
   g_string_append(xml, "</object></child></object></interface>");
 
   g_autoptr(GtkBuilder) builder = gtk_builder_new_from_string(xml->str, -1);
   gtk_application_window_set_help_overlay(
       window, GTK_SHORTCUTS_WINDOW(gtk_builder_get_object(builder, "list")));
-  set_keys(application, "win.help", "F1", NULL);
-  set_keys(application, "win.show-help-overlay", "<Control>question", NULL);
+}
+
+/* The list has hundreds of widgets, which a start does not wait for. */
+static void
+on_show(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  if (!gtk_application_window_get_help_overlay(window))
+    add_list(window);
+  gtk_window_present(GTK_WINDOW(gtk_application_window_get_help_overlay(window)));
+}
+
+void
+cs_shortcuts_attach(GtkApplicationWindow *window)
+{
+  static const Shortcut *const groups[] = {measuring, files, general, unlisted};
+  static const GActionEntry show = {"show-help-overlay", on_show};
+  GtkApplication *application = gtk_window_get_application(GTK_WINDOW(window));
+
+  g_action_map_add_action_entries(G_ACTION_MAP(window), &show, 1, window);
+  for (gsize i = 0; i < G_N_ELEMENTS(groups); i++)
+    for (const Shortcut *shortcut = groups[i]; shortcut->keys; shortcut++)
+      if (shortcut->action)
+        gtk_application_set_accels_for_action(
+            application, shortcut->action,
+            (const char *[]){shortcut->keys, shortcut->other_keys, NULL});
 }
