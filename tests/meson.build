@@ -7,7 +7,7 @@ subdir('support')
 
 # Programs and scripts that need nothing special, by room. The room is their suite.
 plain_tests = {
-  'base': ['redact', 'stats', 'units'],
+  'base': ['json-stream', 'redact', 'stats', 'units'],
   'chart': ['layout', 'navigate', 'paint', 'scale'],
   'measure': ['point', 'sampler', 'worker'],
   'runs': ['csv', 'param', 'run-file'],

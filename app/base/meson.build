@@ -4,6 +4,7 @@ base_folders = include_directories('.')
 base_lib = static_library('cs-base',
   'cs-error.c',
   'cs-files.c',
+  'cs-json-stream.c',
   'cs-locale.c',
   'cs-parts.c',
   'cs-redact.c',

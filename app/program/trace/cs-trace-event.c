@@ -34,10 +34,12 @@ cs_event_find_field(const char *key, gsize length, gboolean is_in_args)
                          KEY("source"),
                          KEY("overhead")};
 #undef KEY
-  CsField end = is_in_args ? CS_N_FIELDS : CS_FIELD_BYTES;
 
-  for (CsField i = is_in_args ? CS_FIELD_BYTES : 0; i < end; i++)
-    if (keys[i].length == length && *keys[i].text == *key && memcmp(keys[i].text, key, length) == 0)
+  /* Unrolled, each key is a few comparisons with constants. */
+#pragma GCC unroll 64
+  for (CsField i = 0; i < CS_N_FIELDS; i++)
+    if (keys[i].length == length && (i >= CS_FIELD_BYTES) == is_in_args &&
+        memcmp(keys[i].text, key, keys[i].length) == 0)
       return i;
   return CS_N_FIELDS;
 }

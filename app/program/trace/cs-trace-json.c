@@ -1,22 +1,16 @@
-/* Streams PyTorch's trace through yajl, which keeps nothing, and finds the events in it. */
+/* Finds the events among the tokens of PyTorch's trace. */
 #include "cs-error.h"
 #include "cs-frames.h"
+#include "cs-json-stream.h"
 #include "cs-trace-event.h"
 #include "cs-trace-readers.h"
 #include "cs-units.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
-#include <yajl/yajl_parse.h>
 
-#define CHUNK_BYTES (256 << 10)
-#define MAX_DEPTH 64
-
-/* yajl reads a token again for each chunk that it spans. */
+/* A token is read again for each piece of the stream that it spans. */
 #define MAX_TOKEN_BYTES (8 << 20)
-
-#define NAME_KEY "\"name\": \""
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* The members of the outermost object that are read. */
 typedef enum {
@@ -29,14 +23,14 @@ typedef enum {
 
 typedef struct {
   CsEventReader events;
-  int depth;
+  CsJsonStream *json;
   int event_depth; /* 2 where the file is a bare array */
   Section section;
   gboolean is_in_args;
   CsField field; /* that the next value is for */
   char key[32];  /* the same outside the events */
   guint device;
-  gboolean has_token; /* in this chunk */
+  guint64 read_at_value; /* the bytes that had been read at the last value */
 } Reader;
 
 gboolean
@@ -113,89 +107,95 @@ take_fact(Reader *reader, const char *text, size_t length)
       trace->library = g_str_equal(value, cs_library_ids[library]) ? library : trace->library;
 }
 
-static int
-on_number(void *data, const char *text, size_t length)
+/* Some versions of PyTorch write a name's quotes as they are. Where the first of them is followed
+ * by what JSON cannot have there, the name runs up to the event's process, or else to its line's
+ * last quote, and its quotes become '. */
+static void
+mend_name(char *name)
 {
-  Reader *reader = data;
+  char *quote = name + strcspn(name, "\"\\\n");
 
-  reader->has_token = TRUE;
+  while (*quote == '\\' && quote[1])
+    quote += 2 + strcspn(quote + 2, "\"\\\n");
+  if (*quote != '"')
+    return;
+
+  const char *next = quote + 1 + strspn(quote + 1, " \t\r");
+  if (*next == ',')
+    next += 1 + strspn(next + 1, " \t\r");
+
+  const char *line_end =
+      *next == '}' || (*next == '"' && next > quote + 1) ? NULL : strchr(next, '\n');
+  if (!line_end || line_end == next)
+    return;
+
+  const char *end = g_strstr_len(name, line_end - name, "\", \"pid\": ");
+  for (end = end ? end : g_strrstr_len(name, line_end - name, "\""); quote < end; quote++)
+    if (*quote == '"' && quote[-1] != '\\')
+      *quote = '\'';
+}
+
+static void
+take_value(Reader *reader, const char *text, size_t length)
+{
+  reader->read_at_value = reader->json->bytes_read;
   if (reader->field != CS_N_FIELDS)
     copy_text(reader->events.fields[reader->field], CS_FIELD_BYTES_KEPT, text, length);
   else if (reader->section > SECTION_EVENTS)
     take_fact(reader, text, length);
-  reader->field = CS_N_FIELDS;
-  return TRUE;
 }
 
-static int
-on_string(void *data, const unsigned char *text, size_t length)
-{
-  return on_number(data, (const char *)text, length);
-}
-
-static int
-on_key(void *data, const unsigned char *key, size_t length)
+/* Gives the field that its value is for. */
+static CsField
+take_key(Reader *reader, const char *key, size_t length)
 {
   static const char *const sections[] = {"", "traceEvents", "deviceProperties", "distributedInfo",
                                          "copyscope"};
-  Reader *reader = data;
-  int level = reader->section == SECTION_EVENTS ? reader->depth - reader->event_depth : -1;
+  CsJsonStream *json = reader->json;
+  int level = reader->section == SECTION_EVENTS ? json->depth - reader->event_depth : -1;
 
-  reader->field = CS_N_FIELDS;
+  if (length == 4 && memcmp(key, "name", 4) == 0 && memcmp(json->next, ": \"", 3) == 0)
+    mend_name(json->next + 3);
   if (level == 0)
     reader->is_in_args = length == 4 && memcmp(key, "args", 4) == 0;
   if (level == 0 || (level == 1 && reader->is_in_args))
-    reader->field = cs_event_find_field((const char *)key, length, level == 1);
+    return cs_event_find_field(key, length, level == 1);
   if (level >= 0)
-    return TRUE;
+    return CS_N_FIELDS;
 
   copy_text(reader->key, sizeof reader->key, key, length);
-  if (reader->depth == 1) {
+  if (json->depth == 1) {
     reader->section = SECTION_OURS;
     while (reader->section > SECTION_OTHER && !g_str_equal(reader->key, sections[reader->section]))
       reader->section--;
     if (reader->section == SECTION_OURS)
       reader->events.trace->tool = CS_TOOL_RECORDER;
   }
-  return TRUE;
+  return CS_N_FIELDS;
 }
 
-static int
-on_object(void *data)
+/* Gives the first token that is not part of the JSON. */
+static CsJsonToken
+take_tokens(Reader *reader)
 {
-  Reader *reader = data;
+  CsJsonStream *json = reader->json;
 
-  reader->field = CS_N_FIELDS;
-  return ++reader->depth <= MAX_DEPTH;
-}
+  for (;;) {
+    CsJsonToken token = cs_json_stream_next(json);
 
-static int
-on_array(void *data)
-{
-  Reader *reader = data;
-
-  if (reader->depth == 0) {
-    reader->section = SECTION_EVENTS;
-    reader->event_depth = 2;
+    if (token >= CS_JSON_READ)
+      return token;
+    if (token == CS_JSON_VALUE) {
+      take_value(reader, json->text, json->length);
+    } else if (token == CS_JSON_ARRAY && json->depth == 1) {
+      reader->section = SECTION_EVENTS;
+      reader->event_depth = 2;
+    } else if (token == CS_JSON_CLOSE && reader->section == SECTION_EVENTS &&
+               json->depth + 1 == reader->event_depth) {
+      cs_event_take(&reader->events);
+    }
+    reader->field = token == CS_JSON_KEY ? take_key(reader, json->text, json->length) : CS_N_FIELDS;
   }
-  return on_object(reader);
-}
-
-static int
-on_end(void *data)
-{
-  Reader *reader = data;
-
-  reader->field = CS_N_FIELDS;
-  if (reader->depth-- == reader->event_depth && reader->section == SECTION_EVENTS)
-    cs_event_take(&reader->events);
-  return TRUE;
-}
-
-static gboolean
-refuse(const char *message, GError **error)
-{
-  return cs_fail(error, "%s", message);
 }
 
 static void
@@ -209,115 +209,40 @@ note_break(CsTrace *trace, guint64 bytes, gboolean is_damaged)
                size);
 }
 
-/* Some versions of PyTorch write a name's quotes as they are. Where the first of them is followed
- * by what JSON cannot have there, the name runs up to the event's process, and its quotes become '.
- */
-static void
-mend_name(char *name)
-{
-  char *quote = name;
-
-  while (*quote && *quote != '"')
-    quote += *quote == '\\' && quote[1] ? 2 : 1;
-  if (!*quote)
-    return;
-
-  const char *next = quote + 1 + strspn(quote + 1, " \t\r");
-  if (*next == ',')
-    next += 1 + strspn(next + 1, " \t\r");
-  if (!*next || *next == '}' || (*next == '"' && next > quote + 1))
-    return;
-
-  const char *end = strstr(name, "\", \"pid\": ");
-  for (end = end ? end : strrchr(name, '"'); quote < end; quote++)
-    if (*quote == '"' && quote[-1] != '\\')
-      *quote = '\'';
-}
-
-/* Returns the length of the whole lines, each of which has at most one name as PyTorch lays it out.
- */
-static gsize
-mend_lines(char *text, gsize length)
-{
-  char *line = text;
-
-  for (char *end; (end = memchr(line, '\n', length - (gsize)(line - text))); line = end + 1) {
-    *end = '\0';
-    char *name = strstr(line, NAME_KEY);
-    if (name)
-      mend_name(name + strlen(NAME_KEY));
-    *end = '\n';
-  }
-  return (gsize)(line - text);
-}
-
 static gboolean
-feed(Reader *reader, yajl_handle parser, GInputStream *stream, const CsWatch *watch, GError **error)
+read_all(Reader *reader, const CsWatch *watch, GError **error)
 {
-  g_autofree char *chunk = g_malloc(CHUNK_BYTES);
-  gsize held = 0; /* the beginning of a line, from the last chunk */
-  guint64 total = 0;
-  guint64 at_token = 0;
+  const CsJsonStream *json = reader->json;
+  CsJsonToken token;
 
-  for (gboolean is_whole = TRUE; is_whole;) {
-    gsize length = 0;
-
-    is_whole =
-        g_input_stream_read_all(stream, chunk + held, CHUNK_BYTES - held, &length, NULL, NULL) &&
-        length == CHUNK_BYTES - held;
-    length += held;
-    held = length - mend_lines(chunk, length);
-    held = is_whole && held < CHUNK_BYTES / 2 ? held : 0;
-    length -= held;
-
-    gsize skipped = total == 0 && length >= 3 && memcmp(chunk, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
-    reader->has_token = FALSE;
-    yajl_status status = yajl_parse(parser, (const guchar *)chunk + skipped, length - skipped);
-    memmove(chunk, chunk + length, held);
-    if (status == yajl_status_client_canceled)
-      return refuse(_("it is nested more than 64 deep, the limit for a trace. Choose a file as the "
-                      "profiler wrote it."),
-                    error);
-    if (status != yajl_status_ok) {
-      note_break(reader->events.trace, total + yajl_get_bytes_consumed(parser), TRUE);
-      return TRUE;
-    }
-
-    total += length;
-    at_token = reader->has_token ? total : at_token;
-    if (total - at_token > MAX_TOKEN_BYTES)
-      return refuse(_("it has more than 8 MiB without a whole value. Choose a file as "
-                      "the profiler wrote it."),
-                    error);
-    if (!cs_trace_check_size(total, error) || !cs_watch_proceed(watch, 0, error))
+  while ((token = take_tokens(reader)) == CS_JSON_READ) {
+    if (json->bytes_read - reader->read_at_value > MAX_TOKEN_BYTES)
+      return cs_fail(error, _("it has more than 8 MiB without a whole value. Choose a file as "
+                              "the profiler wrote it."));
+    if (!cs_trace_check_size(json->bytes_read, error) || !cs_watch_proceed(watch, 0, error))
       return FALSE;
   }
-  if (reader->depth > 0)
-    note_break(reader->events.trace, total, FALSE);
+  if (token == CS_JSON_TOO_DEEP)
+    return cs_fail(error,
+                   _("it is nested more than 64 deep, the limit for a trace. Choose a file as the "
+                     "profiler wrote it."));
+  if (token == CS_JSON_INVALID)
+    note_break(reader->events.trace, cs_json_stream_tell(json), TRUE);
+  else if (json->depth > 0)
+    note_break(reader->events.trace, json->bytes_read, FALSE);
   return TRUE;
 }
 
 CsTrace *
 cs_trace_json_read(GInputStream *stream, const char *name, const CsWatch *watch, GError **error)
 {
-  static const yajl_callbacks callbacks = {.yajl_number = on_number,
-                                           .yajl_string = on_string,
-                                           .yajl_map_key = on_key,
-                                           .yajl_start_map = on_object,
-                                           .yajl_end_map = on_end,
-                                           .yajl_start_array = on_array,
-                                           .yajl_end_array = on_end};
   g_autoptr(CsTrace) trace = cs_trace_new(name, CS_TOOL_PYTORCH);
   g_autoptr(GArray) frames = cs_frames_new();
-  Reader reader = {{trace, frames, NAN}, .event_depth = 3, .field = CS_N_FIELDS};
-  yajl_handle parser = yajl_alloc(&callbacks, NULL, &reader);
+  g_auto(CsJsonStream) json = {0};
+  Reader reader = {{trace, frames, NAN}, &json, .event_depth = 3, .field = CS_N_FIELDS};
 
-  /* PyTorch writes names as it gets them, and a trace makes them valid. */
-  yajl_config(parser, yajl_dont_validate_strings, 1);
-  yajl_config(parser, yajl_allow_multiple_values, 1);
-  gboolean is_read = feed(&reader, parser, stream, watch, error);
-  yajl_free(parser);
-  if (!is_read)
+  cs_json_stream_init(&json, stream);
+  if (!read_all(&reader, watch, error))
     return NULL;
   cs_frames_find_sites(frames, trace);
   return g_steal_pointer(&trace);
