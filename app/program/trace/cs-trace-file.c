@@ -8,24 +8,101 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <math.h>
-#include <yajl/yajl_gen.h>
 
-#define CHUNK_BYTES (256 << 10)
+#define CHUNK_BYTES (64 << 10)
 
 /* Perfetto gives each thread a track, and no thread has such a number. */
 #define FIRST_STREAM_TRACK 10000000
 
 typedef struct {
   const CsTrace *trace;
-  yajl_gen json;
   GOutputStream *stream;
   GError *error;
+  gboolean follows_value;
+  gsize length;
+  char text[CHUNK_BYTES];
 } Writer;
+
+static void
+flush(Writer *writer)
+{
+  if (!writer->error)
+    g_output_stream_write_all(writer->stream, writer->text, writer->length, NULL, NULL,
+                              &writer->error);
+  writer->length = 0;
+}
+
+static inline void
+put_char(Writer *writer, char c)
+{
+  if (writer->length == CHUNK_BYTES)
+    flush(writer);
+  writer->text[writer->length++] = c;
+}
+
+static void
+begin_value(Writer *writer)
+{
+  if (writer->follows_value)
+    put_char(writer, ',');
+  writer->follows_value = TRUE;
+}
 
 static void
 put_string(Writer *writer, const char *text)
 {
-  yajl_gen_string(writer->json, (const guchar *)text, strlen(text));
+  begin_value(writer);
+  put_char(writer, '"');
+  for (; *text; text++) {
+    if (*text == '"' || *text == '\\')
+      put_char(writer, '\\');
+    /* Reading makes a space of any control character too. */
+    put_char(writer, (guchar)*text < ' ' ? ' ' : *text);
+  }
+  put_char(writer, '"');
+}
+
+static void
+put_key(Writer *writer, const char *key)
+{
+  put_string(writer, key);
+  put_char(writer, ':');
+  writer->follows_value = FALSE;
+}
+
+/* The value counts in its last decimal. printf() would take a quarter of the writing. */
+static void
+put_number(Writer *writer, guint64 value, int n_decimals)
+{
+  char digits[24];
+  int count = 0;
+
+  begin_value(writer);
+  for (; value > 0 || count <= n_decimals; value /= 10)
+    digits[count++] = (char)('0' + value % 10);
+  while (count > 0) {
+    if (count == n_decimals)
+      put_char(writer, '.');
+    put_char(writer, digits[--count]);
+  }
+}
+
+/* The key is NULL outside an object. */
+static void
+put_opening(Writer *writer, const char *key, char bracket)
+{
+  if (key)
+    put_key(writer, key);
+  begin_value(writer);
+  put_char(writer, bracket);
+  writer->follows_value = FALSE;
+}
+
+static void
+put_closing(Writer *writer, char bracket)
+{
+  put_char(writer, bracket);
+  writer->follows_value = TRUE;
 }
 
 /* These leave out a member that has nothing to say. */
@@ -34,7 +111,7 @@ static void
 put_text(Writer *writer, const char *key, const char *text)
 {
   if (*text) {
-    put_string(writer, key);
+    put_key(writer, key);
     put_string(writer, text);
   }
 }
@@ -42,40 +119,22 @@ put_text(Writer *writer, const char *key, const char *text)
 static void
 put_whole(Writer *writer, const char *key, guint64 value)
 {
-  put_string(writer, key);
-  yajl_gen_integer(writer->json, (long long)value);
+  put_key(writer, key);
+  put_number(writer, value, 0);
 }
 
 static void
 put_microseconds(Writer *writer, const char *key, double seconds)
 {
-  long long nanoseconds = llround(seconds * 1e9);
-  char text[32];
-  int length = g_snprintf(text, sizeof text, "%lld.%03lld", nanoseconds / 1000, nanoseconds % 1000);
-
-  put_string(writer, key);
-  yajl_gen_number(writer->json, text, (size_t)length);
-}
-
-static void
-flush(Writer *writer, size_t least)
-{
-  const guchar *text = NULL;
-  size_t length = 0;
-
-  yajl_gen_get_buf(writer->json, &text, &length);
-  if (length < least)
-    return;
-  if (!writer->error)
-    g_output_stream_write_all(writer->stream, text, length, NULL, NULL, &writer->error);
-  yajl_gen_clear(writer->json);
+  put_key(writer, key);
+  put_number(writer, (guint64)llround(MAX(seconds, 0) * 1e9), 3);
 }
 
 /* It leaves "args" open. */
 static void
 begin_event(Writer *writer, const char *category, const char *name, const CsCall *during)
 {
-  yajl_gen_map_open(writer->json);
+  put_opening(writer, NULL, '{');
   put_text(writer, "ph", "X");
   put_text(writer, "cat", category);
   put_text(writer, "name", *name ? name : category);
@@ -83,17 +142,15 @@ begin_event(Writer *writer, const char *category, const char *name, const CsCall
   put_whole(writer, "tid", during->thread);
   put_microseconds(writer, "ts", during->start - writer->trace->start);
   put_microseconds(writer, "dur", during->end - during->start);
-  put_string(writer, "args");
-  yajl_gen_map_open(writer->json);
+  put_opening(writer, "args", '{');
   put_whole(writer, "correlation", during->correlation);
 }
 
 static void
 end_event(Writer *writer)
 {
-  yajl_gen_map_close(writer->json);
-  yajl_gen_map_close(writer->json);
-  flush(writer, CHUNK_BYTES);
+  put_closing(writer, '}');
+  put_closing(writer, '}');
 }
 
 static guint32
@@ -136,13 +193,12 @@ put_track_name(Writer *writer, const CsWork *work)
 {
   g_autofree char *name = g_strdup_printf("GPU %u, stream %u", work->device, work->stream);
 
-  yajl_gen_map_open(writer->json);
+  put_opening(writer, NULL, '{');
   put_text(writer, "ph", "M");
   put_text(writer, "name", "thread_name");
   put_whole(writer, "pid", work->process);
   put_whole(writer, "tid", track_of(work));
-  put_string(writer, "args");
-  yajl_gen_map_open(writer->json);
+  put_opening(writer, "args", '{');
   put_text(writer, "name", name);
   end_event(writer);
 }
@@ -166,31 +222,28 @@ put_facts(Writer *writer)
   const CsTrace *trace = writer->trace;
 
   put_whole(writer, "schemaVersion", 1);
-  put_string(writer, "copyscope");
-  yajl_gen_map_open(writer->json);
+  put_opening(writer, "copyscope", '{');
   put_text(writer, "version", CS_VERSION);
   put_text(writer, "library", cs_library_ids[trace->library]);
   put_whole(writer, "dropped", trace->n_dropped);
   put_text(writer, "ending", cs_ending_ids[trace->ending]);
   put_whole(writer, "exit_code", (guint64)trace->exit_code);
-  put_string(writer, "notes");
-  yajl_gen_array_open(writer->json);
+  put_opening(writer, "notes", '[');
   for (guint i = 0; i < trace->notes->len; i++)
     put_string(writer, trace->notes->pdata[i]);
-  yajl_gen_array_close(writer->json);
-  yajl_gen_map_close(writer->json);
+  put_closing(writer, ']');
+  put_closing(writer, '}');
 
-  put_string(writer, "deviceProperties");
-  yajl_gen_array_open(writer->json);
+  put_opening(writer, "deviceProperties", '[');
   for (guint i = 0; i < CS_MAX_DEVICES; i++) {
     if (!trace->device_names[i])
       continue;
-    yajl_gen_map_open(writer->json);
+    put_opening(writer, NULL, '{');
     put_whole(writer, "id", i);
     put_text(writer, "name", cs_trace_text(trace, trace->device_names[i]));
-    yajl_gen_map_close(writer->json);
+    put_closing(writer, '}');
   }
-  yajl_gen_array_close(writer->json);
+  put_closing(writer, ']');
 }
 
 /* Calls and work go in turn by their time where they are sorted, so that a file that is cut short
@@ -202,8 +255,7 @@ put_events(Writer *writer)
   const GArray *calls = writer->trace->calls;
   g_autoptr(GHashTable) tracks = g_hash_table_new(NULL, NULL);
 
-  put_string(writer, "traceEvents");
-  yajl_gen_array_open(writer->json);
+  put_opening(writer, "traceEvents", '[');
   for (guint w = 0, c = 0; !writer->error;) {
     const CsWork *work = w < works->len ? &g_array_index(works, CsWork, w) : NULL;
     const CsCall *call = c < calls->len ? &g_array_index(calls, CsCall, c) : NULL;
@@ -220,7 +272,7 @@ put_events(Writer *writer)
       break;
     }
   }
-  yajl_gen_array_close(writer->json);
+  put_closing(writer, ']');
 }
 
 gboolean
@@ -235,17 +287,16 @@ cs_trace_file_check(const char *path, GError **error)
 static gboolean
 write_plain(GOutputStream *stream, gconstpointer trace, GError **error)
 {
-  Writer writer = {trace, yajl_gen_alloc(NULL), stream};
+  Writer *writer = &(Writer){trace, stream};
 
-  yajl_gen_map_open(writer.json);
-  put_facts(&writer);
-  put_events(&writer);
-  yajl_gen_map_close(writer.json);
-  flush(&writer, 0);
-  yajl_gen_free(writer.json);
-  if (!writer.error)
+  put_opening(writer, NULL, '{');
+  put_facts(writer);
+  put_events(writer);
+  put_closing(writer, '}');
+  flush(writer);
+  if (!writer->error)
     return TRUE;
-  g_propagate_error(error, writer.error);
+  g_propagate_error(error, writer->error);
   return FALSE;
 }
 
