@@ -5,17 +5,41 @@
 
 #define CS_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
-/* Stable, and quick for what is in order already, as most events are. */
+/* Where the order first breaks, from `start` on; or the array's length. */
+static inline guint
+cs_find_run_end(GArray *array, guint start, GCompareFunc compare)
+{
+  gsize size = g_array_get_element_size(array);
+  guint end = start + 1;
+
+  while (end < array->len && compare(array->data + size * (end - 1), array->data + size * end) <= 0)
+    end++;
+  return MIN(end, array->len);
+}
+
+/* Stable. Most events come in order, or as two lists that are, and those are only merged. */
 static inline void
 cs_sort(GArray *array, GCompareFunc compare)
 {
   gsize size = g_array_get_element_size(array);
+  guint n_first = cs_find_run_end(array, 0, compare);
+  guint n_second = array->len - n_first;
 
-  for (guint i = 1; i < array->len; i++) {
-    if (compare(array->data + size * (i - 1), array->data + size * i) > 0) {
-      g_array_sort(array, compare);
-      return;
-    }
+  if (cs_find_run_end(array, n_first, compare) < array->len) {
+    g_array_sort(array, compare);
+    return;
+  }
+
+  g_autofree char *second =
+      n_second > 0 ? g_memdup2(array->data + size * n_first, size * n_second) : NULL;
+  while (n_second > 0) {
+    char *to = array->data + size * (n_first + n_second - 1);
+
+    if (n_first > 0 &&
+        compare(array->data + size * (n_first - 1), second + size * (n_second - 1)) > 0)
+      memcpy(to, array->data + size * --n_first, size);
+    else
+      memcpy(to, second + size * --n_second, size);
   }
 }
 

@@ -516,8 +516,15 @@ cs_trace_make_graph(CsTrace *trace)
   g_autoptr(GArray) overtaken = g_array_new(FALSE, FALSE, sizeof(guint32));
   g_autofree guint32 *nodes = g_new0(guint32, trace->works->len + 1);
   g_autofree guint32 *ordinals = g_new0(guint32, trace->works->len + 1);
-  Builder builder = {cs_graph_new(), trace,     processes, threads, streams,
-                     endings,        overtaken, nodes,     ordinals};
+  Builder builder = {cs_graph_new(order->len),
+                     trace,
+                     processes,
+                     threads,
+                     streams,
+                     endings,
+                     overtaken,
+                     nodes,
+                     ordinals};
 
   survey(&builder, order);
   share_out_waits(&builder, trace->event_waits);

@@ -12,13 +12,13 @@ typedef struct {
 } Change;
 
 CsGraph *
-cs_graph_new(void)
+cs_graph_new(guint n_nodes)
 {
   CsGraph *graph = g_new(CsGraph, 1);
 
-  *graph = (CsGraph){g_array_new(FALSE, FALSE, sizeof(CsNode)),
-                     g_array_new(FALSE, FALSE, sizeof(CsVertex)),
-                     g_array_new(FALSE, FALSE, sizeof(CsEdge))};
+  *graph = (CsGraph){g_array_sized_new(FALSE, FALSE, sizeof(CsNode), n_nodes),
+                     g_array_sized_new(FALSE, FALSE, sizeof(CsVertex), 2 * n_nodes + 2),
+                     g_array_sized_new(FALSE, FALSE, sizeof(CsEdge), 3 * n_nodes)};
   g_array_append_vals(graph->vertices, &(CsVertex){0}, 1);
   return graph;
 }
@@ -120,9 +120,10 @@ cs_edit_measure(const CsEdit *edit, const CsGraph *graph)
 }
 
 /* Until its turn comes, a changed vertex has its delay in place of its time. */
-double
-cs_graph_schedule(const CsGraph *graph, const CsEdit *edit, double *times)
+double *
+cs_graph_make_schedule(const CsGraph *graph, const CsEdit *edit)
 {
+  double *times = g_new(double, graph->vertices->len);
   const CsVertex *vertices = cs_graph_vertex(graph, 0);
   const CsEdge *edges = (const CsEdge *)graph->edges->data;
   g_autofree guint8 *flags = g_new0(guint8, graph->vertices->len);
@@ -145,5 +146,5 @@ cs_graph_schedule(const CsGraph *graph, const CsEdit *edit, double *times)
       ready = MAX(ready, times[edges[edge].from] + MIN(edges[edge].lag_seconds, most_lag));
     times[v] = ready + (flags[v] ? times[v] : vertices[v].delay);
   }
-  return times[graph->vertices->len - 1];
+  return times;
 }

@@ -60,7 +60,8 @@ typedef struct {
   GArray *edges;
 } CsGraph;
 
-CsGraph *cs_graph_new(void);
+/* With room for about that many. */
+CsGraph *cs_graph_new(guint n_nodes);
 void cs_graph_free(CsGraph *graph);
 
 static inline CsNode *
@@ -110,18 +111,8 @@ void cs_edit_join(CsEdit *edit, const CsEdit *other);
 /* All the time that it takes out of calls and work, whether or not anything waits for them. */
 double cs_edit_measure(const CsEdit *edit, const CsGraph *graph);
 
-/* Fills in the time of each vertex of the edited graph, and returns the last. */
-double cs_graph_schedule(const CsGraph *graph, const CsEdit *edit, double *times);
-
-/* The same in a new array. */
-static inline double *
-cs_graph_make_schedule(const CsGraph *graph, const CsEdit *edit)
-{
-  double *times = g_new(double, graph->vertices->len);
-
-  cs_graph_schedule(graph, edit, times);
-  return times;
-}
+/* A new array with the time of each vertex of the edited graph. */
+double *cs_graph_make_schedule(const CsGraph *graph, const CsEdit *edit);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CsGraph, cs_graph_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CsEdit, g_array_unref)
