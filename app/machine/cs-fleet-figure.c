@@ -1,7 +1,7 @@
 #include "cs-fleet-figure.h"
 
-#include "cs-brush.h"
 #include "cs-scale.h"
+#include "cs-sheet.h"
 #include "cs-units.h"
 #include "cs-verdict-paint.h"
 
@@ -24,36 +24,11 @@
 #define MAX_NAMED 8 /* of each model */
 
 typedef struct {
-  CsBrush brush;
-  PangoContext *context;
+  CsSheet page;
   const CsFigure *figure;
   CsScale scales[CS_N_PROBES]; /* of its panels */
-  double left;
   double name_width;
-  double y;
 } Sheet;
-
-/* Returns its height. */
-static double
-write_text(const Sheet *sheet, const char *text, CsTextRole role, CsRect box, double across)
-{
-  CsLabel label = cs_label_make(sheet->context, text, role, box.width);
-
-  pango_layout_set_alignment(label.text, PANGO_ALIGN_LEFT);
-  cs_label_anchor(&label, box.x, box.y, across, 0);
-  cs_brush_label(&sheet->brush, &label);
-  double height = label.box.height;
-  cs_label_clear(&label);
-  return height;
-}
-
-static void
-add_prose(Sheet *sheet, const char *text, CsTextRole role, double width)
-{
-  g_autofree char *bound = cs_bind_units(text);
-
-  sheet->y += write_text(sheet, bound, role, (CsRect){sheet->left, sheet->y, width}, 0) + GAP / 2;
-}
 
 static void
 place_scales(Sheet *sheet, double width)
@@ -66,7 +41,7 @@ place_scales(Sheet *sheet, double width)
     const CsAxis *axis = &figure->panels[i].x;
 
     *scale = cs_scale_round(axis, (guint)MAX(step / TICK_ROOM, axis->is_fixed ? 4 : 3), 0.03);
-    scale->start = sheet->left + sheet->name_width + i * step + PANEL_GAP;
+    scale->start = sheet->page.left + sheet->name_width + i * step + PANEL_GAP;
     scale->end = scale->start + step - PANEL_GAP;
   }
 }
@@ -78,34 +53,36 @@ add_axes(Sheet *sheet)
   const CsPanel *panels = sheet->figure->panels;
   guint count = sheet->figure->n_panels;
   gboolean is_shared = TRUE;
-  double bottom = sheet->y;
+  double bottom = sheet->page.y;
 
   for (guint i = 0; i < count; i++)
     is_shared &= g_str_equal(panels[i].x.label, UNIT);
   for (guint i = 0; i < count; i++) {
     const CsScale *scale = &sheet->scales[i];
-    CsRect box = {scale->start, sheet->y, scale->end - scale->start + 2 * GAP};
+    CsRect box = {scale->start, sheet->page.y, scale->end - scale->start + 2 * GAP};
 
     if (*panels[i].title)
-      box.y += write_text(sheet, panels[i].title, CS_TEXT_TITLE, box, 0);
+      box.y += cs_sheet_write(&sheet->page, panels[i].title, CS_TEXT_TITLE, box, 0, 0).height;
     if (!is_shared)
-      box.y += write_text(sheet, panels[i].x.label, CS_TEXT_MUTED, box, 0);
+      box.y += cs_sheet_write(&sheet->page, panels[i].x.label, CS_TEXT_MUTED, box, 0, 0).height;
     bottom = MAX(bottom, box.y);
   }
-  sheet->y = bottom + GAP / 2;
+  sheet->page.y = bottom + GAP / 2;
 
   double height =
-      write_text(sheet, is_shared ? UNIT : "", CS_TEXT_MUTED,
-                 (CsRect){sheet->scales[0].start - 3 * GAP, sheet->y, sheet->name_width}, 1);
+      cs_sheet_write(&sheet->page, is_shared ? UNIT : "", CS_TEXT_MUTED,
+                     (CsRect){sheet->scales[0].start - 3 * GAP, sheet->page.y, sheet->name_width},
+                     1, 0)
+          .height;
   for (const CsScale *scale = sheet->scales; scale < sheet->scales + count; scale++) {
     for (guint i = 0; i < scale->n_ticks; i++) {
       g_autofree char *text = cs_scale_format_tick(scale, scale->ticks[i]);
-      CsRect box = {cs_scale_to_pixel(scale, scale->ticks[i]), sheet->y, 2 * TICK_ROOM};
+      CsRect box = {cs_scale_to_pixel(scale, scale->ticks[i]), sheet->page.y, 2 * TICK_ROOM};
 
-      write_text(sheet, text, CS_TEXT_MUTED, box, 0.5);
+      cs_sheet_write(&sheet->page, text, CS_TEXT_MUTED, box, 0.5, 0);
     }
   }
-  sheet->y += height + GAP / 2;
+  sheet->page.y += height + GAP / 2;
 }
 
 /* A line to what lies past a typed limit stops there. */
@@ -119,23 +96,24 @@ place(const CsScale *scale, double rate)
 static void
 paint_lines(const Sheet *sheet, const CsFleetModel *model, double height)
 {
-  const CsTheme *theme = sheet->brush.theme;
-  double top = round(sheet->y);
+  const CsTheme *theme = sheet->page.brush.theme;
+  double top = round(sheet->page.y);
 
-  height = round(sheet->y + height) - top;
+  height = round(sheet->page.y + height) - top;
   for (guint p = 0; p < sheet->figure->n_panels; p++) {
     const CsScale *scale = &sheet->scales[p];
     guint kind = sheet->figure->panels[p].index;
     double median = cs_scale_to_pixel(scale, model->medians[kind]);
 
     for (guint i = 0; i < scale->n_ticks; i++)
-      cs_brush_fill_rect(&sheet->brush,
+      cs_brush_fill_rect(&sheet->page.brush,
                          (CsRect){round(cs_scale_to_pixel(scale, scale->ticks[i])), top, 1, height},
                          theme->grid, 1);
-    cs_brush_fill_rect(&sheet->brush, (CsRect){round(scale->start), top, 1, height}, theme->axis,
-                       1);
+    cs_brush_fill_rect(&sheet->page.brush, (CsRect){round(scale->start), top, 1, height},
+                       theme->axis, 1);
     if (model->medians[kind] > 0 && cs_scale_contains(scale, model->medians[kind]))
-      cs_brush_fill_rect(&sheet->brush, (CsRect){round(median), top, 1, height}, theme->text, 0.7);
+      cs_brush_fill_rect(&sheet->page.brush, (CsRect){round(median), top, 1, height}, theme->text,
+                         0.7);
   }
 }
 
@@ -145,9 +123,9 @@ paint_dot(const Sheet *sheet, CsGrade grade, CsMarker marker, double alpha)
 {
   static const CsHue shapes[] = {CS_HUE_BLUE, CS_HUE_BLUE, CS_HUE_GOLD, CS_HUE_ORANGE};
 
-  cs_shape_add(sheet->brush.cr, shapes[grade], marker);
-  cs_brush_set_colour(&sheet->brush, cs_grade_colour(grade, sheet->brush.theme), alpha);
-  cairo_fill(sheet->brush.cr);
+  cs_shape_add(sheet->page.brush.cr, shapes[grade], marker);
+  cs_brush_set_colour(&sheet->page.brush, cs_grade_colour(grade, sheet->page.brush.theme), alpha);
+  cairo_fill(sheet->page.brush.cr);
 }
 
 static void
@@ -155,17 +133,17 @@ add_swarm(Sheet *sheet, const CsFleetModel *model, double extra_height)
 {
   guint count = model->gpus->len;
   g_autofree char *tally = g_strdup_printf(ngettext("%u GPU", "%u GPUs", count), count);
-  CsRect box = {sheet->left, sheet->y + GAP / 2, sheet->name_width};
+  CsRect box = {sheet->page.left, sheet->page.y + GAP / 2, sheet->name_width};
 
-  box.y += write_text(sheet, model->name, CS_TEXT_TITLE, box, 0);
-  box.y += write_text(sheet, tally, CS_TEXT_MUTED, box, 0);
+  box.y += cs_sheet_write(&sheet->page, model->name, CS_TEXT_TITLE, box, 0, 0).height;
+  box.y += cs_sheet_write(&sheet->page, tally, CS_TEXT_MUTED, box, 0, 0).height;
 
-  double height = MAX(SWARM_HEIGHT, box.y - sheet->y + GAP / 2) + extra_height;
+  double height = MAX(SWARM_HEIGHT, box.y - sheet->page.y + GAP / 2) + extra_height;
   paint_lines(sheet, model, height);
   /* The worst come last, and so lie on top. */
   for (guint i = count; i-- > 0;) {
     const CsFleetGpu *gpu = model->gpus->pdata[i];
-    double y = sheet->y + GAP + fmod(0.5 + i * GOLDEN_RATIO, 1) * (height - 2 * GAP);
+    double y = sheet->page.y + GAP + fmod(0.5 + i * GOLDEN_RATIO, 1) * (height - 2 * GAP);
 
     for (guint p = 0; p < sheet->figure->n_panels; p++) {
       guint kind = sheet->figure->panels[p].index;
@@ -177,19 +155,19 @@ add_swarm(Sheet *sheet, const CsFleetModel *model, double extra_height)
         paint_dot(sheet, gpu->grades[kind], marker, is_odd ? 1 : 0.6);
     }
   }
-  sheet->y += height;
+  sheet->page.y += height;
 }
 
 static void
 add_named(Sheet *sheet, const CsFleetModel *model, const CsFleetGpu *gpu)
 {
-  double top = sheet->y + GAP / 2;
-  CsRect name = {sheet->left + 2.5 * GAP, top, sheet->name_width - 2.5 * GAP};
-  double height = write_text(sheet, gpu->label, CS_TEXT_BODY, name, 0) + GAP;
-  double middle = sheet->y + height / 2;
+  double top = sheet->page.y + GAP / 2;
+  CsRect name = {sheet->page.left + 2.5 * GAP, top, sheet->name_width - 2.5 * GAP};
+  double height = cs_sheet_write(&sheet->page, gpu->label, CS_TEXT_BODY, name, 0, 0).height + GAP;
+  double middle = sheet->page.y + height / 2;
 
   paint_lines(sheet, model, height);
-  paint_dot(sheet, gpu->grade, (CsMarker){sheet->left + GAP, middle, 3.5}, 1);
+  paint_dot(sheet, gpu->grade, (CsMarker){sheet->page.left + GAP, middle, 3.5}, 1);
   for (guint p = 0; p < sheet->figure->n_panels; p++) {
     const CsScale *scale = &sheet->scales[p];
     guint kind = sheet->figure->panels[p].index;
@@ -199,15 +177,16 @@ add_named(Sheet *sheet, const CsFleetModel *model, const CsFleetGpu *gpu)
         gpu->rates[kind] > 0 ? cs_format_number(gpu->rates[kind] / 1e9) : g_strdup(CS_NO_VALUE);
 
     if (gpu->rates[kind] > 0) {
-      cs_brush_fill_rect(&sheet->brush, (CsRect){x, middle - 1, median - x, 2},
-                         cs_grade_colour(gpu->grades[kind], sheet->brush.theme), 0.4);
+      cs_brush_fill_rect(&sheet->page.brush, (CsRect){x, middle - 1, median - x, 2},
+                         cs_grade_colour(gpu->grades[kind], sheet->page.brush.theme), 0.4);
       if (cs_scale_contains(scale, gpu->rates[kind]))
         paint_dot(sheet, gpu->grades[kind], (CsMarker){x, middle, 3.5}, 1);
     }
-    write_text(sheet, text, gpu->grades[kind] >= CS_GRADE_NOTICE ? CS_TEXT_BODY : CS_TEXT_MUTED,
-               (CsRect){MIN(x, median) - 1.5 * GAP, top, 2 * TICK_ROOM}, 1);
+    cs_sheet_write(&sheet->page, text,
+                   gpu->grades[kind] >= CS_GRADE_NOTICE ? CS_TEXT_BODY : CS_TEXT_MUTED,
+                   (CsRect){MIN(x, median) - 1.5 * GAP, top, 2 * TICK_ROOM}, 1, 0);
   }
-  sheet->y += height;
+  sheet->page.y += height;
 }
 
 /* Each swarm is `extra_height` higher than it must be. */
@@ -216,42 +195,42 @@ paint_sheet(Sheet sheet, double width, double margin, double extra_height)
 {
   const CsFigure *figure = sheet.figure;
   const CsFleet *fleet = figure->subject;
-  double room = width - 2 * margin;
+  double room = sheet.page.width = width - 2 * margin;
 
-  sheet.left = sheet.y = margin;
+  sheet.page.left = sheet.page.y = margin;
   sheet.name_width = MAX(NAME_SHARE * room, MIN_NAME_WIDTH);
   if (figure->title) {
-    add_prose(&sheet, figure->title, CS_TEXT_HEADLINE, room);
+    cs_sheet_add_prose(&sheet.page, figure->title, CS_TEXT_HEADLINE);
     if (figure->title == fleet->headline)
-      add_prose(&sheet, fleet->summary, CS_TEXT_PROSE, room);
-    sheet.y += 2 * GAP;
+      cs_sheet_add_prose(&sheet.page, fleet->summary, CS_TEXT_PROSE);
+    sheet.page.y += 2 * GAP;
   }
   place_scales(&sheet, room);
   add_axes(&sheet);
   for (guint m = 0; m < MIN(fleet->models->len, MAX_MODELS); m++) {
     const CsFleetModel *model = fleet->models->pdata[m];
 
-    sheet.y += m > 0 ? 2 * GAP : 0;
+    sheet.page.y += m > 0 ? 2 * GAP : 0;
     add_swarm(&sheet, model, extra_height);
     for (guint i = 0; i < MIN(model->gpus->len, MAX_NAMED); i++)
       if (((CsFleetGpu *)model->gpus->pdata[i])->grade >= CS_GRADE_NOTICE)
         add_named(&sheet, model, model->gpus->pdata[i]);
   }
   if (*figure->caption) {
-    sheet.y += 2 * GAP;
-    add_prose(&sheet, figure->caption, CS_TEXT_MUTED, room);
+    sheet.page.y += 2 * GAP;
+    cs_sheet_add_prose(&sheet.page, figure->caption, CS_TEXT_MUTED);
   }
   if (fleet->models->len > MAX_MODELS)
-    add_prose(&sheet, _("The table has more models than there is room for here."), CS_TEXT_MUTED,
-              room);
-  return sheet.y + margin;
+    cs_sheet_add_prose(&sheet.page, _("The table has more models than there is room for here."),
+                       CS_TEXT_MUTED);
+  return sheet.page.y + margin;
 }
 
 static double
 paint_on_screen(cairo_t *cr, PangoContext *context, const CsFigure *figure, double width,
                 double height, const CsTheme *theme)
 {
-  return paint_sheet((Sheet){{cr, theme, 1}, context, figure}, width, 0, 0);
+  return paint_sheet((Sheet){{{cr, theme, 1}, context}, figure}, width, 0, 0);
 }
 
 static double
@@ -262,7 +241,7 @@ paint_alone(cairo_t *cr, PangoContext *context, const CsFigure *figure, double w
   double spare =
       height > 0 ? MAX(height - cs_figure_measure_painted(figure, context, width), 0) : 0;
 
-  return paint_sheet((Sheet){{cr, theme, 1}, context, figure}, width, MARGIN,
+  return paint_sheet((Sheet){{{cr, theme, 1}, context}, figure}, width, MARGIN,
                      spare / MIN(fleet->models->len, MAX_MODELS));
 }
 
