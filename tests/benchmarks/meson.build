@@ -50,3 +50,5 @@ benchmark('import', executable('bench-import', 'bench-import.c', dependencies: p
 benchmark('show', python, args: [files('bench_show.py'), cli], timeout: 600,
           env: {'PYTHONPATH': meson.project_source_root() / 'tests/support'})
 benchmark('trace', python, args: [files('trace_speed.py'), cli], timeout: 600)
+benchmark('waits', python, args: [files('bench_waits.py'), cli, has_recorder ? fake_program : []],
+          depends: has_recorder ? recorder : [], timeout: 600)

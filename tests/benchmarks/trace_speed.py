@@ -18,9 +18,9 @@ from pathlib import Path
 MAX_SECONDS = 1
 MAX_MIB = 100
 MAX_GROWTH = 12
-RUNS = 3
+MIN_LEAD = 15
+RUNS = 5
 N_SITES = 1000
-CURVES = Path(__file__).resolve().parents[1] / "program" / "programs" / "curves-h200.json.gz"
 
 KERNEL = "void at::native::vectorized_elementwise_kernel<4, at::native::FillFunctor<float>>(int)"
 LOAD_WITH_HTA = """
@@ -83,11 +83,11 @@ def write_trace(path, size, events_of):
         file.write("]}")
 
 
-def analyze(cli, path, curves):
+def analyze(cli, path):
     """Gives the seconds on the clock, and the peak in MiB."""
     start = time.perf_counter()
     process = subprocess.Popen(
-        [cli, "analyze", path, "--replay", curves], stdout=subprocess.DEVNULL
+        [cli, "analyze", path, "--replay", "builtin"], stdout=subprocess.DEVNULL
     )
     _, status, usage = os.wait4(process.pid, 0)
     if status:
@@ -95,23 +95,36 @@ def analyze(cli, path, curves):
     return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
-def check(events_of, curves, path, cli, hta):
+def load_with_hta(python, path):
+    output = subprocess.check_output([python, "-c", LOAD_WITH_HTA, path, path.parent])
+    return float(output.split()[-1])
+
+
+def summarize(seconds):
+    return f"{statistics.median(seconds):.2f} s ({min(seconds):.2f} to {max(seconds):.2f})"
+
+
+def check(events_of, path, cli, hta):
     """Returns whether the targets are met."""
     results = []
+    is_ahead = True
     for megabytes in (35, 350):
         write_trace(path, megabytes * 10**6, events_of)
-        runs = [analyze(cli, path, curves) for _ in range(RUNS)]
-        seconds, mib = map(statistics.median, zip(*runs, strict=True))
+        runs, peers = [], []
+        for _ in range(RUNS):
+            runs.append(analyze(cli, path))
+            if hta and megabytes == 35:
+                peers.append(load_with_hta(hta, path))
+        times, peaks = zip(*runs, strict=True)
+        seconds, mib = statistics.median(times), statistics.median(peaks)
         results.append((seconds, mib))
-        print(f"{events_of.__name__}, {megabytes} MB: {seconds:.2f} s, {mib:.0f} MiB")
-        if hta and megabytes == 35:
-            command = [hta, "-c", LOAD_WITH_HTA, path, path.parent]
-            peer = statistics.median(
-                float(subprocess.check_output(command).split()[-1]) for _ in range(RUNS)
-            )
-            print(f"Holistic Trace Analysis: {peer:.2f} s, {peer / seconds:.1f} times as long")
+        print(f"{events_of.__name__}, {megabytes} MB: {summarize(times)}, {mib:.0f} MiB")
+        if peers:
+            lead = statistics.median(peers) / seconds
+            is_ahead = lead >= MIN_LEAD
+            print(f"Holistic Trace Analysis: {summarize(peers)}, {lead:.1f} times as long")
     (seconds, mib), (longer, _) = results
-    return seconds < MAX_SECONDS and mib < MAX_MIB and longer <= MAX_GROWTH * seconds
+    return is_ahead and seconds < MAX_SECONDS and mib < MAX_MIB and longer <= MAX_GROWTH * seconds
 
 
 def main():
@@ -123,8 +136,8 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "trace.json"
         are_met = [
-            check(profiled_events, "builtin", path, options.cli, options.hta),
-            check(recorded_events, CURVES, path, options.cli, None),
+            check(profiled_events, path, options.cli, options.hta),
+            check(recorded_events, path, options.cli, None),
         ]
     return not all(are_met)
 
