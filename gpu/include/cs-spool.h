@@ -45,8 +45,8 @@ typedef enum {
 
   /* Texts, which come before the first event that has their `name` or `site` */
   CS_RECORD_NAME,
-  /* A line for the library's frame, with its function, a space and its path; or an empty one. Then
-   * lines of a line number, a space and a path; innermost first. */
+  /* Two lines for libraries' frames, the outer first: a function, a space and a path; or nothing.
+   * Then the user's, the innermost first: a line number, a space and a path. */
   CS_RECORD_PYTHON_SITE,
   CS_RECORD_NATIVE_SITE, /* lines of an address in hex, a space and its file; innermost first */
   CS_RECORD_DEVICE,      /* the name of `device` */

@@ -145,6 +145,7 @@ note_question(const void *pointer)
   if (find_memory(pointer, &(int){0}) == CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE) {
     uint32_t site = cs_python_find_site();
 
+    cs_python_note_thread();
     if (site)
       cs_staging_note_question(pointer, (CsStaging){cs_cupti_now_ns(), site});
   }
@@ -278,11 +279,11 @@ leave(Call *call, Role role, const CUpti_CallbackData *about)
 
   if (call->fate == CS_FATE_TALLIED && has_copied)
     cs_stretches_tally(&call->counted);
+  if (call->fate >= CS_FATE_WATCHED && role >= ROLE_LAUNCH)
+    cs_stretches_leave();
   if (call->fate != CS_FATE_TIMED)
     return;
   call->record.end_ns = cs_cupti_now_ns();
-  if (role >= ROLE_LAUNCH)
-    cs_stretches_leave();
   if (has_copied && is_host(copy->source))
     cs_contents_compare_upload(&call->record, argument(about, 1), copy->amount);
   else if (has_copied && is_host(copy->destination) &&

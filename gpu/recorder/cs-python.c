@@ -45,6 +45,7 @@ typedef enum {
   OWNER_USER,
   OWNER_LIBRARY,
   OWNER_GENERATOR, /* code that a library writes and runs */
+  OWNER_BASE,      /* Python, or a library that programs are written with, as are the next */
   OWNER_JAX_ARRAY, /* in which a thread waits for a download */
   OWNER_AUTOGRAD,  /* in which it waits for a backward pass */
   N_OWNERS = 8,
@@ -57,7 +58,9 @@ static const struct {
 } owners[] = {
     {"*-packages/jax/_src/array.py", OWNER_JAX_ARRAY},
     {"*-packages/torch/autograd/@(graph|__init__).py", OWNER_AUTOGRAD},
-    {"*@(-packages/|/lib/python3|/lib64/python3)*", OWNER_LIBRARY},
+    {"*-packages/@(torch|jax|jaxlib|cupy|cupyx|numba|numba_cuda|cuda|numpy)/*", OWNER_BASE},
+    {"*-packages/*", OWNER_LIBRARY},
+    {"*/lib?(64)/python3*", OWNER_BASE},
     {"<@(ipython|python-input|stdin|cell|command-)*", OWNER_USER},
     {"<*", OWNER_GENERATOR},
     {"*/torchinductor*", OWNER_GENERATOR},
@@ -72,8 +75,10 @@ typedef struct {
 } Frame;
 
 typedef struct {
-  Frame inner; /* a library's innermost, if that is within the user's */
-  Owner inner_owner;
+  /* The innermost within the user's: of any library, and of a base one within that. */
+  Frame library;
+  Frame base;
+  Owner base_owner;
   Frame users[MAX_USER_FRAMES];
   int n_users;
 } Stack;
@@ -190,24 +195,32 @@ note_library(struct dl_phdr_info *module, size_t size, void *data)
   return 0;
 }
 
+static int
+write_inner(char *text, size_t size, const Frame *frame)
+{
+  char path[1024];
+  char function[256];
+
+  if (!frame->code)
+    return snprintf(text, size, "\n");
+  read_string(follow(frame->code, layout->code_file + 8), function, sizeof function);
+  read_string(frame->file, path, sizeof path);
+  return snprintf(text, size, "%s %s\n", function, path);
+}
+
 static uint32_t
 add_site(uint64_t key, const Stack *stack)
 {
   char text[CS_SPOOL_MAX_TEXT];
   char path[1024];
-  char function[256];
-  int length = 0;
+  int length = write_inner(text, sizeof text, &stack->library);
 
+  length += write_inner(text + length, sizeof text - (size_t)length, &stack->base);
   dl_iterate_phdr(note_library, NULL);
-  if (stack->inner.code) {
-    read_string(follow(stack->inner.code, layout->code_file + 8), function, sizeof function);
-    read_string(stack->inner.file, path, sizeof path);
-    length = snprintf(text, sizeof text, "%s %s", function, path);
-  }
   for (const Frame *frame = stack->users; frame < stack->users + stack->n_users; frame++) {
     read_string(frame->file, path, sizeof path);
     length += snprintf(
-        text + length, sizeof text - (size_t)length, "\n%d %s",
+        text + length, sizeof text - (size_t)length, "%d %s\n",
         layout->instruction ? get_code_line(frame->code, frame->offset) : frame->offset, path);
   }
   return cs_queue_add_text(key, (CsRecord){.kind = CS_RECORD_PYTHON_SITE}, text);
@@ -216,7 +229,8 @@ add_site(uint64_t key, const Stack *stack)
 static uint32_t
 number_site(const Stack *stack)
 {
-  uint64_t key = cs_key_mix(CS_RECORD_PYTHON_SITE, (uint64_t)stack->inner.code);
+  uint64_t key = cs_key_mix(cs_key_mix(CS_RECORD_PYTHON_SITE, (uint64_t)stack->library.code),
+                            (uint64_t)stack->base.code);
 
   if (stack->n_users == 0)
     return 0;
@@ -258,6 +272,27 @@ add_user(Stack *stack, Frame frame, Follow read)
   stack->users[stack->n_users++] = frame;
 }
 
+static void
+add_inner(Stack *stack, Frame frame, Owner owner)
+{
+  if (owner == OWNER_LIBRARY) {
+    stack->library = frame;
+  } else if (owner >= OWNER_BASE && !stack->base.code) {
+    stack->base = frame;
+    stack->base_owner = owner;
+  }
+}
+
+/* What runs or imports a file is of no interest. */
+static bool
+is_module(const char *code)
+{
+  const char *name = follow(code, layout->code_file + 8);
+
+  return get_length(name) == strlen("<module>") && read_char(name, 0) == '<' &&
+         read_char(name, 1) == 'm';
+}
+
 /* Where all the code is a library's, the innermost line is better than none. Another thread counts
  * only while it waits. */
 static Stack
@@ -277,9 +312,10 @@ read_stack(const char *state, Follow read)
     innermost = innermost.code ? innermost : frame;
     if (owner == OWNER_USER) {
       add_user(&stack, frame, read);
-    } else if (owner != OWNER_GENERATOR && !stack.inner.code && stack.n_users == 0) {
-      stack.inner = frame;
-      stack.inner_owner = owner;
+      if (is_module(frame.code))
+        break;
+    } else if (stack.n_users == 0 && !stack.library.code) {
+      add_inner(&stack, frame, owner);
     }
     next = read(next, layout->previous);
   }
@@ -315,6 +351,6 @@ cs_python_find_waiting_site(bool *awaits_download)
 
   if (stack.n_users == 0 || find_top(state, follow_warily) != top)
     return 0;
-  *awaits_download = stack.inner_owner == OWNER_JAX_ARRAY;
+  *awaits_download = stack.base_owner == OWNER_JAX_ARRAY;
   return number_site(&stack);
 }

@@ -7,15 +7,18 @@
 
 /* Each piece of timed work is paid off with so much of the run, which keeps the cost near 2%. That
  * doubles after every so many pieces, so that a long run stays within CS_SPOOL_MAX_EVENTS. */
-#define FIRST_PRICE_NS 100000
+#define FIRST_PRICE_NS 200000
 #define DOUBLING_WORKS 200000
 
-/* The work that a stretch may owe. Later ones are longer, so that some hold a long step. */
-#define FIRST_CREDIT 8192
-#define MOST_CREDIT 65536
+/* The work that a stretch may owe: so many rounds of the loop, within limits. The upper one doubles
+ * with each stretch, so that some hold a long step. */
+#define CREDIT_PERIODS 6
+#define LEAST_CREDIT 1024
+#define FIRST_MOST_CREDIT 4096
+#define LAST_MOST_CREDIT 65536
 
 /* A gap is written in pieces of this many prices, which show the program's own pace. */
-#define PIECE_PRICES 50
+#define PIECE_PRICES 25
 
 #define PLACE_SLOTS 65536
 #define TALLY_SLOTS 4096
@@ -29,19 +32,36 @@ typedef struct {
 
 #define TALLIED UINT32_MAX
 
+static const CUpti_ActivityKind activities[] = {
+    CUPTI_ACTIVITY_KIND_MEMCPY, CUPTI_ACTIVITY_KIND_MEMCPY2, CUPTI_ACTIVITY_KIND_MEMSET,
+    CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL};
+
+/* How many of those are on. */
+typedef enum {
+  DETAIL_NONE = 0,
+  DETAIL_COPIES = 2,
+  DETAIL_ALL = 4,
+} Detail;
+
+typedef struct {
+  uint64_t key;
+  uint64_t last_call; /* its number */
+} Place;
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static bool is_timing = true;
-static bool are_copies_on;
-static bool are_kernels_on;
+static Detail detail;
 static bool has_hidden_copies;
-static uint32_t n_timed_calls; /* that are under way */
+static uint32_t n_watched; /* calls that are under way, and need CUPTI's records */
 static uint64_t n_works;
 static uint64_t n_graph_works; /* still to be paid for */
-static uint64_t credit = FIRST_CREDIT;
+static uint64_t most_credit = FIRST_MOST_CREDIT;
 static uint64_t paid_ns; /* when all timed work will be paid off */
 static uint64_t seam;    /* the place at which the gap began, if that copies */
-static uint64_t places[PLACE_SLOTS];
+static Place places[PLACE_SLOTS];
 static uint32_t n_places;
+static uint64_t n_calls;
+static uint64_t period; /* the most calls between two at one place, since one was new */
 static CsRecord piece;
 
 /* CUPTI may hand over work while `lock` is held. */
@@ -51,41 +71,35 @@ static Untimed untimed[CALL_SLOTS];
 static uint32_t last_correlation;
 
 static CUptiResult
-turn(bool *is_on, bool wanted, CUpti_ActivityKind first, CUpti_ActivityKind second)
+turn_on(Detail wanted)
 {
-  __typeof__(cuptiActivityEnable) *set =
-      wanted ? cs_cupti.ActivityEnable : cs_cupti.ActivityDisable;
+  CUptiResult result = CUPTI_SUCCESS;
 
-  if (*is_on == wanted)
-    return CUPTI_SUCCESS;
-  *is_on = wanted;
-
-  CUptiResult result = set(first);
-  return result ? result : set(second);
+  for (; detail < wanted && !result; detail++)
+    result = cs_cupti.ActivityEnable(activities[detail]);
+  return result;
 }
 
-static CUptiResult
-follow(bool copies, bool kernels)
+/* CUPTI stops recording copies when another kind is turned off, so all go, and some come back. */
+static void
+turn_off(Detail wanted)
 {
-  CUptiResult result =
-      turn(&are_copies_on, copies, CUPTI_ACTIVITY_KIND_MEMCPY, CUPTI_ACTIVITY_KIND_MEMCPY2);
-
-  return result ? result
-                : turn(&are_kernels_on, kernels, CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
-                       CUPTI_ACTIVITY_KIND_MEMSET);
+  while (detail > DETAIL_NONE)
+    cs_cupti.ActivityDisable(activities[--detail]);
+  turn_on(wanted);
 }
 
 CUptiResult
 cs_stretches_start(void)
 {
-  return follow(true, true);
+  return turn_on(DETAIL_ALL);
 }
 
 void
 cs_stretches_stop(void)
 {
   pthread_mutex_lock(&lock);
-  follow(false, false);
+  turn_off(DETAIL_NONE);
   pthread_mutex_unlock(&lock);
 }
 
@@ -170,18 +184,23 @@ cs_stretches_flush(void)
 
 /* Stretches */
 
+/* Returns whether the place is new. */
 static bool
-add_place(uint64_t place)
+visit(uint64_t key)
 {
-  uint32_t slot = (uint32_t)(place >> 8) % PLACE_SLOTS;
+  uint32_t slot = (uint32_t)(key >> 8) % PLACE_SLOTS;
 
-  while (places[slot] && places[slot] != place)
+  while (places[slot].key && places[slot].key != key)
     slot = (slot + 1) % PLACE_SLOTS;
-  if (places[slot] || n_places == PLACE_SLOTS / 2)
+  if (!places[slot].key && n_places == PLACE_SLOTS / 2)
     return false;
-  places[slot] = place;
-  n_places++;
-  return true;
+
+  bool is_new = !places[slot].key;
+  n_calls++;
+  n_places += is_new;
+  period = is_new ? 0 : MAX(period, n_calls - places[slot].last_call);
+  places[slot] = (Place){key, n_calls};
+  return is_new;
 }
 
 /* A gap begins at a copy and ends at the same one, where it can, so that it holds whole steps. A
@@ -190,9 +209,10 @@ static bool
 decide(const CsStretchCall *call, uint64_t price_ns)
 {
   uint64_t now_ns = call->time_ns;
-  uint64_t credit_ns = credit * price_ns;
+  bool is_new = visit(call->place);
+  uint64_t credit_ns = MIN(MAX(CREDIT_PERIODS * period, LEAST_CREDIT), most_credit) * price_ns;
 
-  if (add_place(call->place) || !cs_queue_wants(now_ns)) {
+  if (is_new || !cs_queue_wants(now_ns)) {
     paid_ns = now_ns;
     return true;
   }
@@ -216,7 +236,7 @@ cs_stretches_enter(const CsStretchCall *call)
     piece = (CsRecord){call->time_ns, .kind = CS_RECORD_GAP};
     seam = call->copy ? call->place : 0;
   } else if (!is_timing && is_timed) {
-    credit = MIN(2 * credit, MOST_CREDIT);
+    most_credit = MIN(2 * most_credit, LAST_MOST_CREDIT);
     __atomic_store_n(&n_graph_works, 0, __ATOMIC_RELAXED);
   }
   /* What the host does before a stretch belongs to it, unless the last one has that already. */
@@ -229,23 +249,30 @@ cs_stretches_enter(const CsStretchCall *call)
   __atomic_store_n(&is_timing, is_timed, __ATOMIC_RELAXED);
   has_hidden_copies |= call->hides_copies;
 
-  /* Another thread's call may have begun in the stretch. */
-  bool is_needed = __atomic_add_fetch(&n_timed_calls, is_timed, __ATOMIC_RELAXED) > 0;
-  follow(is_needed || has_hidden_copies, is_needed);
   piece.count += !is_timed;
 
   /* A copy may be captured into a graph, so once there are those, CUPTI counts all. */
-  bool is_tallied = call->copy && !has_hidden_copies;
+  CsFate fate = is_timed                             ? CS_FATE_TIMED
+                : !call->copy && !call->hides_copies ? CS_FATE_COUNTED
+                : has_hidden_copies                  ? CS_FATE_WATCHED
+                                                     : CS_FATE_TALLIED;
+  Detail wanted = is_timed ? DETAIL_ALL : has_hidden_copies ? DETAIL_COPIES : DETAIL_NONE;
+
+  if (detail > wanted && __atomic_load_n(&n_watched, __ATOMIC_ACQUIRE) == 0)
+    turn_off(wanted);
+  turn_on(wanted);
+  if (fate >= CS_FATE_WATCHED)
+    __atomic_add_fetch(&n_watched, 1, __ATOMIC_RELAXED);
   if (!is_timed)
-    mark_untimed(call, is_tallied);
+    mark_untimed(call, fate == CS_FATE_TALLIED);
   pthread_mutex_unlock(&lock);
-  return is_timed ? CS_FATE_TIMED : is_tallied ? CS_FATE_TALLIED : CS_FATE_COUNTED;
+  return fate;
 }
 
 void
 cs_stretches_leave(void)
 {
-  __atomic_sub_fetch(&n_timed_calls, 1, __ATOMIC_RELAXED);
+  __atomic_sub_fetch(&n_watched, 1, __ATOMIC_RELEASE);
 }
 
 void

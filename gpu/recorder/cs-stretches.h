@@ -23,7 +23,8 @@ void cs_stretches_stop(void);
 typedef enum {
   CS_FATE_COUNTED,
   CS_FATE_TALLIED, /* cs_stretches_tally() follows, if it succeeds */
-  CS_FATE_TIMED,   /* cs_stretches_leave() follows at its end */
+  CS_FATE_WATCHED, /* CUPTI tallies it. For this and the next, cs_stretches_leave() follows */
+  CS_FATE_TIMED,
 } CsFate;
 
 CsFate cs_stretches_enter(const CsStretchCall *call);

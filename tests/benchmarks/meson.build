@@ -37,6 +37,10 @@ if can_drive_window
                        dependencies: [driver_dep, gpu_backend_dep])
   benchmark('timeline', on_xvfb, args: program, timeout: 600)
 
+  program = executable('bench-start', 'bench-start.c', 'probe.c',
+                       dependencies: [driver_dep, gpu_backend_dep])
+  benchmark('start', on_xvfb, args: program)
+
   # Its CPU does the GPU's work, so it only shows that the benchmark runs.
   if has_cuda
     executable('fake-bench-window', dependencies: [bench_window_dep, fake_backend_dep])
@@ -56,3 +60,5 @@ benchmark('import', executable('bench-import', 'bench-import.c', dependencies: p
 benchmark('show', python, args: [files('bench_show.py'), cli], timeout: 600,
           env: {'PYTHONPATH': meson.project_source_root() / 'tests/support'})
 benchmark('trace', python, args: [files('trace_speed.py'), cli], timeout: 600)
+benchmark('waits', python, args: [files('bench_waits.py'), cli, has_recorder ? fake_program : []],
+          depends: has_recorder ? recorder : [], timeout: 600)

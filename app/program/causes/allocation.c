@@ -24,6 +24,20 @@ frees_in_loop(const CsPart *part, const CsSteps *steps)
   return FALSE;
 }
 
+/* A library's work before the call goes too, up to as much again. */
+static void
+remove_call(CsEdit *edit, const CsGraph *graph, const CsCopy *call)
+{
+  const CsNode *node = cs_graph_node(graph, call->call);
+
+  cs_edit_remove(edit, graph, call->call, CS_CHANGE_DETACH);
+  if (call->site.inner)
+    cs_edit_change(edit, node->start,
+                   cs_graph_vertex(graph, node->start)->delay -
+                       cs_graph_vertex(graph, node->end)->delay,
+                   CS_CHANGE_DELAY);
+}
+
 static gboolean
 edit(CsRemedy *remedy, const CsGroup *group, CsEvidence evidence)
 {
@@ -37,7 +51,7 @@ edit(CsRemedy *remedy, const CsGroup *group, CsEvidence evidence)
     const CsCopy *call = cs_group_copy(group, i);
 
     if (call->step > 1 && call->step <= steps->count)
-      cs_edit_remove(remedy->edit, evidence.profile->graph, call->call, CS_CHANGE_DETACH);
+      remove_call(remedy->edit, evidence.profile->graph, call);
   }
   return TRUE;
 }

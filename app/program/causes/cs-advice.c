@@ -41,8 +41,9 @@ static gboolean
 is_in_library(const CsGroup *group)
 {
   return strstr(group->inner, ": ") && !strstr(group->inner, "aten::") &&
-         !g_regex_match_simple("^(torch|cupyx?|numba|numba_cuda|jax)/|^libtorch", group->inner, 0,
-                               0);
+         !g_regex_match_simple(
+             "^(torch|jax|jaxlib|cupyx?|numba|numba_cuda|cuda|numpy)/|^\\w+\\.py|^libtorch",
+             group->inner, 0, 0);
 }
 
 static const char *

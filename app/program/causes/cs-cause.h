@@ -80,8 +80,8 @@ extern const CsCauseClass *const cs_causes[CS_N_CAUSES];
 
 /* The frames of libraries that move data to and fro on purpose, since the GPU has no room. */
 #define CS_OFFLOADING                                                                              \
-  "^accelerate/(hooks|utils/modeling)|^deepspeed/|^torch/distributed/.*fsdp|offload|"              \
-  "^torch/autograd/graph.py: (un)?pack"
+  "^accelerate/(hooks|utils/modeling)|^deepspeed/|torch/distributed/.*fsdp|offload|"               \
+  "torch/autograd/graph.py: (un)?pack"
 
 gboolean cs_group_is_offloaded(const CsGroup *group);
 

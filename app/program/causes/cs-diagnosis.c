@@ -74,7 +74,7 @@ cs_diagnosis_new(CsProfile *profile, CsCostModel *costs)
       cs_headline_write(profile, diagnosis->findings, diagnosis->predicted_step_seconds,
                         other || profile->is_doubtful);
   diagnosis->breakdown = cs_headline_write_breakdown(profile);
-  diagnosis->hints = cs_headline_write_hints(profile);
+  diagnosis->hints = cs_headline_write_hints(profile, diagnosis->findings);
   diagnosis->extent = cs_headline_write_extent(profile);
   diagnosis->basis = write_basis(costs, other);
   return diagnosis;

@@ -80,16 +80,14 @@ void
 cs_remedy_measure(CsRemedy *remedy, const CsProfile *profile, const double *times)
 {
   const CsSteps *steps = profile->steps;
-  double sooner = profile->timed_seconds - times[profile->graph->vertices->len - 1];
+  double sooner = steps->baseline_end - times[profile->graph->vertices->len - 1];
   const CsGroup *group = remedy->groups ? first_group(remedy) : NULL;
-  double seconds = sooner * find_weight(group, steps) * steps->scale - remedy->cost_seconds;
+  double seconds = sooner * find_weight(group, steps) - remedy->cost_seconds;
 
   remedy->seconds = CLAMP(seconds, 0, profile->seconds);
-  remedy->step_seconds =
-      steps->has_loop ? MIN(cs_steps_find_saving(steps, profile->graph, times) * steps->scale,
-                            2 * remedy->seconds / steps->total)
-                      : remedy->seconds;
-  remedy->step_seconds = MIN(remedy->step_seconds, steps->seconds);
+  remedy->step_seconds = steps->has_loop ? MIN(cs_steps_find_saving(steps, profile->graph, times),
+                                               2 * remedy->seconds / steps->total)
+                                         : remedy->seconds;
   remedy->share = !group || group->phase == CS_PHASE_LOOP ? remedy->step_seconds / steps->seconds
                                                           : remedy->seconds / profile->seconds;
 }

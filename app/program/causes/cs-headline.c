@@ -13,7 +13,7 @@
 static void
 say_variation(GString *text, const CsSteps *steps)
 {
-  g_autofree char *mean = cs_format_seconds(steps->mean_seconds * steps->scale);
+  g_autofree char *mean = cs_format_seconds(steps->mean_seconds);
 
   if (fabs(steps->mean_seconds / steps->timed_seconds - 1) > LARGE_SHARE)
     cs_add_sentence(text, _("The steps vary, and their mean is %s."), mean);
@@ -214,13 +214,15 @@ say_own_work(GString *text, const CsProfile *profile)
 }
 
 char *
-cs_headline_write_hints(const CsProfile *profile)
+cs_headline_write_hints(const CsProfile *profile, const GArray *findings)
 {
   g_autoptr(CsTexts) t = cs_texts_new();
   const CsBreakdown *breakdown = &profile->breakdown;
   GString *text = g_string_new(NULL);
 
-  if (profile->has_calls && breakdown->shares[CS_SHARE_HOST] >= LARGE_SHARE)
+  /* A large remedy takes that work out, or matters more. */
+  if (profile->has_calls && breakdown->shares[CS_SHARE_HOST] >= LARGE_SHARE &&
+      (findings->len == 0 || g_array_index(findings, CsFinding, 0).share < LARGE_SHARE))
     say_own_work(text, profile);
   if (breakdown->shares[CS_SHARE_LAUNCHING] >= LARGE_SHARE)
     cs_add_sentence(text,
@@ -251,7 +253,12 @@ cs_headline_write_extent(const CsProfile *profile)
     cs_add_sentence(
         text, ngettext("The trace has %s step.", "The trace has %s steps.", (gulong)steps->total),
         cs_keep(t, cs_format_count((guint64)steps->total)));
-  if (profile->timed_seconds < profile->seconds)
+  if (steps->total > steps->count)
+    cs_add_sentence(text,
+                    _("To slow it less, the recorder timed %s of them, and only counted the copies "
+                      "of the others."),
+                    cs_keep(t, cs_format_count(steps->count)));
+  else if (profile->timed_seconds < profile->seconds)
     cs_add_sentence(text,
                     _("To slow it less, the recorder timed %s of the run, and only counted the "
                       "copies in the rest."),

@@ -12,7 +12,7 @@ char *cs_headline_write(const CsProfile *profile, const GArray *findings,
 char *cs_headline_write_breakdown(const CsProfile *profile);
 
 /* What to do about a GPU that idles; may be empty. */
-char *cs_headline_write_hints(const CsProfile *profile);
+char *cs_headline_write_hints(const CsProfile *profile, const GArray *findings);
 
 /* How long the loop is beside start-up and the ending. */
 char *cs_headline_write_extent(const CsProfile *profile);

@@ -1,12 +1,9 @@
 /* What came down goes up again: unchanged, or in the same size and with no kernel between. The edit
- * removes both copies, and keeps the host's work between them. */
+ * removes both copies, and the host's work between them where the recorder saw the bytes change. */
 #include "cs-cause.h"
 #include "cs-dependencies.h"
-#include "cs-units.h"
 
 #include <glib/gi18n.h>
-
-#define NOTABLE_SHARE 0.05
 
 /* In a trace that begins in mid-step, only the lines tell a pipeline from a round trip. */
 static gboolean
@@ -62,6 +59,12 @@ has_sign(const CsGroup *group, const CsProfile *profile)
 }
 
 static gboolean
+has_changed(const CsCopy *up)
+{
+  return up->match != CS_MATCH_UNKNOWN && (!up->came_down || up->match == CS_MATCH_CHANGED);
+}
+
+static gboolean
 edit(CsRemedy *remedy, const CsGroup *group, CsEvidence evidence)
 {
   if (group->direction != CS_COPY_H2D)
@@ -72,13 +75,17 @@ edit(CsRemedy *remedy, const CsGroup *group, CsEvidence evidence)
       cs_group_is_offloaded(group))
     return FALSE;
   for (guint i = 0; i < group->indices->len; i++) {
+    const CsCopy *up = cs_group_copy(group, i);
     const CsCopy *down = find_download(group, i, unchanged);
     CsGroup *partner = down ? &g_array_index(evidence.profile->groups, CsGroup, down->group) : NULL;
 
     if (!down)
       continue;
     cs_edit_remove_copy(remedy->edit, evidence.profile->graph, down);
-    cs_edit_remove_copy(remedy->edit, evidence.profile->graph, cs_group_copy(group, i));
+    cs_edit_remove_copy(remedy->edit, evidence.profile->graph, up);
+    if (has_changed(up))
+      cs_edit_shorten_staging(remedy->edit, evidence.profile->graph, up,
+                              up->called - down->returned);
     if (!g_ptr_array_find(remedy->groups, partner, NULL))
       g_ptr_array_add(remedy->groups, partner);
   }
@@ -88,33 +95,21 @@ edit(CsRemedy *remedy, const CsGroup *group, CsEvidence evidence)
 static void
 qualify(GString *text, const CsFinding *finding, CsEvidence evidence)
 {
-  const CsSteps *steps = evidence.profile->steps;
   const GPtrArray *groups = finding->remedy->groups;
   const CsGroup *up = groups->pdata[groups->len - 1];
   g_autoptr(GHashTable) unchanged = cs_group_confirm_sizes(up, TRUE);
-  double seconds = 0;
 
-  if (g_hash_table_size(unchanged) > 0) {
-    cs_add_sentence(text, _("The bytes go back unchanged."));
-    return;
-  }
-  for (guint i = 0; i < up->indices->len; i++) {
-    const CsCopy *down = find_download(up, i, NULL);
-
-    seconds += down ? MAX(cs_group_copy(up, i)->called - down->returned, 0) / steps->count : 0;
-  }
-
-  g_autofree char *time = cs_format_seconds(seconds);
-  if (cs_group_repeats(up, evidence.profile) && seconds > NOTABLE_SHARE * steps->seconds)
-    cs_add_sentence(text, _("The host works for %s a step between the two, which can go too."),
-                    time);
+  cs_add_sentence(text, "%s",
+                  g_hash_table_size(unchanged) > 0 ? _("The bytes go back unchanged.")
+                  : has_changed(cs_group_copy(up, up->indices->len / 2))
+                      ? _("The saving includes the host’s work between the two copies.")
+                      : _("The saving leaves the host’s work between the two copies as it is."));
 }
 
 #define ADVICE                                                                                     \
   {                                                                                                \
     N_("Comes to the host and goes back"), N_("Keep it on the GPU"),                               \
-        N_("The host’s work on it between the two copies has to move to the GPU. The saving "    \
-           "leaves that work’s time as it is.")                                                    \
+        N_("The host’s work on it between the two copies has to move to the GPU.")                 \
   }
 
 const CsCauseClass cs_cause_round_trip = {"round-trip", edit, {ADVICE, ADVICE}, qualify};

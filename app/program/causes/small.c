@@ -42,8 +42,7 @@ remove_copy(CsEdit *edit, const CsGraph *graph, const CsCopy *copy, const CsCopy
   double before = cs_graph_vertex(graph, call->start)->delay;
   cs_edit_change(edit, call->end, own - removed + copy->stall_seconds, CS_CHANGE_DELAY);
   if (copy->kernels_before == last->kernels_before)
-    cs_edit_change(edit, call->start, MAX(before - removed, MIN(before, copy->overhead_seconds)),
-                   CS_CHANGE_DELAY);
+    cs_edit_change(edit, call->start, before - removed, CS_CHANGE_DELAY);
 }
 
 /* Returns its bytes. The first copy gets longer by what the others' bytes add to the curve. */

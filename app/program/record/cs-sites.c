@@ -11,6 +11,7 @@
 
 #define MAX_SOURCE_LINE 200
 #define MAX_CALLERS 2
+#define N_INNER_FRAMES 2
 #define RECORDER "/libcopyscope-recorder"
 
 typedef struct {
@@ -129,38 +130,40 @@ add_caller(GString *callers, const char *path, int line)
 }
 
 /* "torch/amp/grad_scaler.py: step()" */
-static CsText
-name_python_frame(CsSites *sites, const char *frame)
+static void
+add_python_frame(GString *inner, const char *frame)
 {
   const char *space = strchr(frame, ' ');
 
   if (!space)
-    return 0;
+    return;
 
   g_autofree char *path = strstr(space, "-packages/") ? cs_redact_path(space + 1, NULL)
                                                       : g_path_get_basename(space + 1);
-  g_autofree char *name =
-      g_strdup_printf("%s: %.*s%s", path, (int)(space - frame), frame, *frame == '<' ? "" : "()");
-  return cs_trace_intern(sites->trace, name, -1);
+  g_string_append_printf(inner, "%s%s: %.*s%s", inner->len ? " → " : "", path, (int)(space - frame),
+                         frame, *frame == '<' ? "" : "()");
 }
 
 CsSite
 cs_sites_find_python(CsSites *sites, const char *text)
 {
   g_auto(GStrv) frames = g_strsplit(text, "\n", -1);
+  g_autoptr(GString) inner = g_string_new(NULL);
   g_autoptr(GString) callers = g_string_new(NULL);
   CsSite site = {0};
 
-  for (guint i = 1; *frames && frames[i]; i++) {
+  for (guint i = 0; frames[i]; i++) {
     char *path = NULL;
     int line = (int)g_ascii_strtoll(frames[i], &path, 10);
 
-    if (*path && i == 1)
+    if (i < N_INNER_FRAMES)
+      add_python_frame(inner, frames[i]);
+    else if (*path && i == N_INNER_FRAMES)
       site = make_site(sites, path + 1, line, NULL);
     else if (*path)
       add_caller(callers, path + 1, line);
   }
-  site.inner = *frames ? name_python_frame(sites, *frames) : 0;
+  site.inner = cs_trace_intern(sites->trace, inner->str, -1);
   site.callers = cs_trace_intern(sites->trace, callers->str, -1);
   return site;
 }

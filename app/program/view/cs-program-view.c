@@ -75,10 +75,9 @@ find_typical_step(const CsTraceTimeline *recorded, const CsTraceTimeline *edited
   guint typical = 0;
 
   for (guint i = steps->n_warming; i < steps->count; i++) {
-    double distance = fabs(steps->recorded_seconds[i] - steps->timed_seconds) +
-                      (edited ? fabs(cs_trace_timeline_measure_step(edited, i) -
-                                     steps->timed_seconds + saving / steps->scale)
-                              : 0);
+    double distance =
+        fabs(steps->recorded_seconds[i] - steps->timed_seconds) +
+        (edited ? fabs(cs_trace_timeline_measure_step(edited, i) - steps->seconds + saving) : 0);
 
     typical = distance < least ? i : typical;
     least = MIN(least, distance);

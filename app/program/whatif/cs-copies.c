@@ -56,14 +56,12 @@ static void
 add_call(CsCopy *copy, const Split *split, guint32 index, double ready)
 {
   const CsNode *node = cs_graph_node(split->graph, index);
-  const CsCall *call = &g_array_index(split->trace->calls, CsCall, node->event);
   double seconds = cs_graph_vertex(split->graph, node->end)->time - node->issued;
 
   copy->returned = node->issued + seconds;
   copy->blocked_seconds += seconds;
   copy->waiting_seconds += CLAMP(ready - node->issued, 0, seconds);
   copy->queue_seconds += node->finds_queue_full ? seconds : 0;
-  copy->overhead_seconds += call->overhead_seconds;
 }
 
 static void

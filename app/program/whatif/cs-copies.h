@@ -37,7 +37,6 @@ typedef struct {
 
   guint64 bytes;
   guint32 count;
-  float overhead_seconds;
   float staged_seconds;
   guint32 work; /* nodes, or CS_NONE */
   guint32 call;

@@ -116,20 +116,25 @@ find_median(GArray *values)
   return values->len > 0 ? cs_quartiles((double *)values->data, values->len).median : NAN;
 }
 
-/* Those that a gap counts, in the median step. */
+/* Whether a gap would have counted it. */
+static gboolean
+is_counted(const CsNode *node, const CsTrace *trace, guint32 process)
+{
+  CsCallKind kind = node->is_work || node->process != process
+                        ? CS_CALL_WAIT_STREAM
+                        : g_array_index(trace->calls, CsCall, node->event).kind;
+
+  return kind <= CS_CALL_LAUNCH || kind >= CS_CALL_ALLOCATE;
+}
+
+/* In the median step. */
 static double
 count_calls(const CsSteps *steps, const CsGraph *graph, const CsTrace *trace, guint32 process)
 {
   g_autofree double *counts = g_new0(double, steps->count + 2);
 
-  for (guint32 i = 0; i < graph->nodes->len; i++) {
-    const CsNode *node = cs_graph_node(graph, i);
-    CsCallKind kind = node->is_work || node->process != process
-                          ? CS_CALL_WAIT_STREAM
-                          : g_array_index(trace->calls, CsCall, node->event).kind;
-
-    counts[cs_steps_find(steps, i)] += kind <= CS_CALL_LAUNCH || kind >= CS_CALL_ALLOCATE;
-  }
+  for (guint32 i = 0; i < graph->nodes->len; i++)
+    counts[cs_steps_find(steps, i)] += is_counted(cs_graph_node(graph, i), trace, process);
   return MAX(cs_quartiles(counts + 1, steps->count).median, 1);
 }
 
@@ -211,31 +216,36 @@ compare_paces(const CsSteps *steps, const GArray *gaps, double calls_per_step)
   return time_untimed(gaps, count * calls_per_step) / time_timed(steps, count);
 }
 
-/* What a step loses to the recorder's own time before each call, which leaves out CUPTI's. */
 static double
-find_own_cost(const CsSteps *steps, const CsGraph *graph, const CsTrace *trace)
+shorten(CsGraph *graph, guint32 vertex, double seconds)
 {
-  g_autoptr(CsEdit) edit = cs_edit_new();
+  double *delay = &g_array_index(graph->vertices, CsVertex, vertex).delay;
+  double taken = CLAMP(*delay, 0, seconds);
 
-  for (guint32 i = 0; trace->tool == CS_TOOL_RECORDER && i < graph->nodes->len; i++) {
+  *delay -= taken;
+  return seconds - taken;
+}
+
+/* Takes the recorder's own time out of each call. With a figure for each of the counted ones, which
+ * also has CUPTI's part, it takes out at least that. */
+static void
+remove_cost(CsGraph *graph, const CsTrace *trace, guint32 process, double counted_seconds)
+{
+  for (guint32 i = 0; i < graph->nodes->len; i++) {
     const CsNode *node = cs_graph_node(graph, i);
 
-    if (!node->is_work)
-      cs_edit_change(edit, node->start,
-                     cs_graph_vertex(graph, node->start)->delay -
-                         g_array_index(trace->calls, CsCall, node->event).overhead_seconds,
-                     CS_CHANGE_DELAY);
-  }
-  if (edit->len == 0)
-    return 0;
+    if (node->is_work)
+      continue;
 
-  g_autofree double *times = cs_graph_make_schedule(graph, edit);
-  return CLAMP(cs_steps_find_median_saving(steps, graph, times), 0,
-               (1 - LEAST_SCALE) * steps->timed_seconds);
+    double own = g_array_index(trace->calls, CsCall, node->event).overhead_seconds;
+    double rest = shorten(graph, node->start,
+                          is_counted(node, trace, process) ? fmax(own, counted_seconds) : own);
+    shorten(graph, node->end, isnan(counted_seconds) ? 0 : rest);
+  }
 }
 
 void
-cs_steps_allow_for_recorder(CsSteps *steps, const CsGraph *graph, const CsSplicedTrace *trace,
+cs_steps_allow_for_recorder(CsSteps *steps, CsGraph *graph, const CsSplicedTrace *trace,
                             CsOwner owner)
 {
   g_autoptr(GArray) gaps = find_gaps(steps, trace, owner.process);
@@ -251,9 +261,12 @@ cs_steps_allow_for_recorder(CsSteps *steps, const CsGraph *graph, const CsSplice
   steps->weight = 1 + n_calls / calls_per_step / steps->count;
   steps->total = steps->has_loop ? round(steps->weight * steps->count) : 1;
   steps->is_cost_whole = scale >= LEAST_SCALE;
-  steps->scale = steps->is_cost_whole ? MIN(scale, 1) : 1;
-  steps->seconds = !steps->has_loop ? steps->timed_seconds + seconds
-                   : steps->is_cost_whole
-                       ? steps->timed_seconds * steps->scale
-                       : steps->timed_seconds - find_own_cost(steps, graph, trace);
+  steps->seconds = steps->timed_seconds + (steps->has_loop ? 0 : seconds);
+  if (trace->tool != CS_TOOL_RECORDER || !steps->has_loop)
+    return;
+
+  double cost = steps->is_cost_whole ? steps->timed_seconds * MAX(1 - scale, 0) : NAN;
+  remove_cost(graph, trace, owner.process, cost / calls_per_step);
+  cs_steps_set_baseline(steps, graph);
+  steps->seconds = fmin(steps->seconds, steps->timed_seconds - cost);
 }

@@ -11,8 +11,9 @@ typedef CsTrace CsSplicedTrace;
 CsSplicedTrace *cs_trace_splice(CsTrace *trace);
 void cs_spliced_trace_free(CsSplicedTrace *spliced);
 
-/* Sets the steps' weight, and takes the recorder's cost off their time. */
-void cs_steps_allow_for_recorder(CsSteps *steps, const CsGraph *graph, const CsSplicedTrace *trace,
+/* Sets the steps' weight, and takes the recorder's cost out of their time and the graph's delays.
+ */
+void cs_steps_allow_for_recorder(CsSteps *steps, CsGraph *graph, const CsSplicedTrace *trace,
                                  CsOwner owner);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CsSplicedTrace, cs_spliced_trace_free)

@@ -180,10 +180,12 @@ count_votes(Marker *marker, const Piece *pieces)
     values[count++] = fabs(to->start - from->start);
   }
   marker->usual_share = (double)count / n_intervals;
+  /* Of two rounds, the first may be a slow one. */
+  cs_quartiles(values, MAX(count, 1));
   /* Its work and its time, both for one round more than it has intervals; and little for few. */
   if (count >= 2 && 2 * count >= marker->last - marker->first &&
       (count >= FEW_ROUNDS - 1 || count == n_intervals))
-    marker->votes = weight / count * (count + 1) * cs_quartiles(values, count).median * (count - 1);
+    marker->votes = weight / count * (count + 1) * values[(count - 1) / 2] * (count - 1);
   if (marker->kind >= KIND_WAIT)
     marker->votes *= marker->kind == KIND_RANGE ? RANGE_VOTES : MIN(WAIT_VOTES, marker->period);
 }

@@ -33,6 +33,22 @@ measure_copies(const CsProfile *profile, gboolean on_host)
   return cs_time_ranges_measure(ranges, 0, INFINITY);
 }
 
+/* The time of all copies over that of the timed ones. */
+static double
+find_weight(const GArray *groups)
+{
+  double all = 0;
+  double timed = 0;
+
+  for (guint i = 0; i < groups->len; i++) {
+    const CsGroup *group = &g_array_index(groups, CsGroup, i);
+
+    all += group->n_copies > 0 ? group->own_seconds : 0;
+    timed += group->n_copies > 0 ? group->own_seconds / group->weight : 0;
+  }
+  return timed > 0 ? all / timed : 1;
+}
+
 static void
 note_unjudged(CsProfile *profile, const CsTrace *trace, CsDirection direction)
 {
@@ -239,9 +255,8 @@ cs_profile_new(CsTrace *whole)
   }
   for (guint i = 0; i < profile->groups->len; i++)
     profile->n_copies += g_array_index(profile->groups, CsGroup, i).n_copies;
-  profile->gpu_seconds = measure_copies(profile, FALSE) * profile->seconds / profile->timed_seconds;
-  profile->blocked_seconds =
-      measure_copies(profile, TRUE) * profile->seconds / profile->timed_seconds;
+  profile->gpu_seconds = measure_copies(profile, FALSE) * find_weight(profile->groups);
+  profile->blocked_seconds = measure_copies(profile, TRUE) * find_weight(profile->groups);
   add_notes(profile, trace);
   return profile;
 }

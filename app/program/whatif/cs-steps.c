@@ -148,6 +148,8 @@ cs_steps_new(const CsGraph *graph, CsTrace *trace, CsOwner owner)
   steps->count = bounds->len - 1;
   steps->recorded_seconds = g_new(double, steps->count);
   measure(steps, graph);
+  steps->baseline_seconds = g_memdup2(steps->recorded_seconds, steps->count * sizeof(double));
+  steps->baseline_end = cs_graph_vertex(graph, last)->time;
   return steps;
 }
 
@@ -155,6 +157,7 @@ void
 cs_steps_free(CsSteps *steps)
 {
   g_array_unref(steps->bounds);
+  g_free(steps->baseline_seconds);
   g_free(steps->recorded_seconds);
   g_free(steps);
 }
@@ -173,16 +176,22 @@ find_savings(const CsSteps *steps, const CsGraph *graph, const double *times, do
 
   *mean = 0;
   for (guint i = 0, step = steps->n_warming; i < count; i++, step++) {
-    savings[i] = steps->recorded_seconds[step] - find_length(steps, step, graph, times);
+    savings[i] = steps->baseline_seconds[step] - find_length(steps, step, graph, times);
     *mean += savings[i] / count;
   }
   return cs_quartiles(savings, count).median;
 }
 
-double
-cs_steps_find_median_saving(const CsSteps *steps, const CsGraph *graph, const double *times)
+void
+cs_steps_set_baseline(CsSteps *steps, const CsGraph *graph)
 {
-  return find_savings(steps, graph, times, &(double){0});
+  g_autoptr(CsEdit) none = cs_edit_new();
+  g_autofree double *times = cs_graph_make_schedule(graph, none);
+
+  steps->seconds = MAX(steps->seconds - find_savings(steps, graph, times, &(double){0}), 1e-9);
+  steps->baseline_end = times[graph->vertices->len - 1];
+  for (guint i = 0; i < steps->count; i++)
+    steps->baseline_seconds[i] = find_length(steps, i, graph, times);
 }
 
 /* The median of the savings would miss what only some steps do, and their share of the loop would
@@ -194,5 +203,5 @@ cs_steps_find_saving(const CsSteps *steps, const CsGraph *graph, const double *t
   double median = find_savings(steps, graph, times, &mean);
   double saving = fmax(median, mean * MIN(steps->timed_seconds / steps->mean_seconds, 1));
 
-  return CLAMP(saving, 0, steps->timed_seconds);
+  return CLAMP(saving, 0, steps->seconds);
 }

@@ -392,7 +392,8 @@ CUptiResult
 cuptiActivityDisable(CUpti_ActivityKind kind)
 {
   pthread_mutex_lock(&lock);
-  is_enabled[kind] = false;
+  /* As the real one does. */
+  is_enabled[CUPTI_ACTIVITY_KIND_MEMCPY] = is_enabled[kind] = false;
   pthread_mutex_unlock(&lock);
   return CUPTI_SUCCESS;
 }

@@ -138,6 +138,21 @@ class Causes(RecordCase):
             first = self.loop(f"exec(compile('cuda.fake_copy(N)', {name!r}, 'exec'))", "launch()")
             self.assertEqual(first["site"], site)
             self.assertNotIn("torchinductor", self.read("t.json"))
+
+    def test_callers_and_a_library_without_a_known_setting(self):
+        self.write("site-packages/torch/tensor.py", "def to(cuda, n):\n    cuda.fake_copy(n)\n")
+        self.write(
+            "site-packages/fancy/__init__.py",
+            "import torch.tensor\ndef fit(*a):\n    torch.tensor.to(*a)\n",
+        )
+        self.write("model.py", "import fancy\ndef run(*a):\n    fancy.fit(*a)\n")
+        first = self.loop("import model; model.run(cuda, N)", "launch()")
+        self.assertEqual(
+            (first["site"], first["remedy"]), ("model.py:3", "Pin it once and reuse it.")
+        )
+        self.assertIn(
+            "in a library, in fancy/__init__.py: fit() → torch/tensor.py: to(), so", self.report
+        )
         self.assertIn(f"The line is called from a.py:{FIRST_LINE}.", self.report)
 
     def test_events_between_streams(self):

@@ -51,7 +51,7 @@ class Record(RecordCase):
     def test_counts_stay_exact_where_only_stretches_are_timed(self):
         up, down = site_of("Up in a hurry"), site_of("Down in a hurry")
         self.record(PROGRAM, "hurry", "train")
-        self.assertIn("only counted the copies in the rest", self.report)
+        self.assertIn("only counted the copies", self.report)
         self.assertEqual(
             self.found(),
             sorted(
