@@ -19,7 +19,7 @@ plain_scripts = {
   'report': ['exports', 'figures', 'html'],
   'machine': ['fleet'],
   'runs': ['compare'],
-  'program': ['advice', 'analyze', 'gate', 'cases', 'programs', 'whatif'],
+  'program': ['advice', 'analyze', 'gaps', 'gate', 'cases', 'programs', 'whatif'],
   'import': ['import', 'pastes'],
   'cli': ['files', 'recorded'],
 }

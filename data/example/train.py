@@ -25,10 +25,14 @@ def step() -> float:
     return sum(best[i].item() == labels[i] for i in range(64)) / 64
 
 
-for _ in range(30):
-    step()
+def train(steps: int) -> None:
+    for _ in range(steps):
+        images[0].uniform_()  # Stands for a new batch.
+        step()
+
+
+train(30)
 steps = int(sys.argv[1]) if len(sys.argv) > 1 else 500
 start = time.perf_counter()
-for _ in range(steps):
-    step()
+train(steps)
 print(f"{(time.perf_counter() - start) / steps * 1e6:.0f} us a step")

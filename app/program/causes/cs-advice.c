@@ -57,7 +57,7 @@ find_special_remedy(const CsFinding *finding)
         special_remedies[i].direction == group->direction &&
         g_regex_match_simple(special_remedies[i].pattern, place, G_REGEX_MULTILINE, 0))
       return special_remedies[i].remedy;
-  return NULL;
+  return finding->remedy->words;
 }
 
 CsAdvice
@@ -126,8 +126,14 @@ cs_advice_caution(const CsProfile *profile, const CsFinding *finding)
   if (advice.code && advice.code->once && finding->cause != CS_CAUSE_SMALL &&
       group->least_bytes < group->most_bytes && profile->library == CS_LIBRARY_CUDA)
     cs_add_sentence(text, _("The sizes vary, so allocate for the largest and use a part of it."));
-  if (advice.code && finding->cause == CS_CAUSE_PAGEABLE && group->direction == CS_COPY_H2D &&
-      profile->library == CS_LIBRARY_PYTORCH)
+  if (!advice.code || group->direction != CS_COPY_H2D || profile->library != CS_LIBRARY_PYTORCH)
+    return g_string_free(text, text->len == 0);
+  if (finding->cause == CS_CAUSE_PAGEABLE)
+    cs_add_sentence(
+        text,
+        _("For the whole saving, make the data in the pinned buffer instead of copying it there."));
+  if (finding->cause == CS_CAUSE_PAGEABLE ||
+      (finding->cause == CS_CAUSE_STAGING && !is_in_library(group)))
     cs_add_sentence(text,
                     _("For a DataLoader’s batches, set pin_memory=True instead, with num_workers "
                       "above 0: without workers it can slow the step."));

@@ -14,6 +14,7 @@ typedef struct {
   double cost_seconds;     /* that is paid once, and taken off the saving */
   gboolean is_upper_bound; /* it saves at most so much */
   gboolean has_no_figure;  /* the edit is a guess, which only ranks it */
+  const char *words;       /* in place of the cause's usual remedy and its code; or NULL */
 
   /* One copy after it. The time is NAN where it leaves a copy as it is. */
   double bytes_after;

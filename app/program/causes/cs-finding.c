@@ -99,6 +99,7 @@ cs_remedy_join(CsRemedy *remedy, const CsRemedy *other)
   remedy->cost_seconds += other->cost_seconds;
   remedy->is_upper_bound |= other->is_upper_bound;
   remedy->has_no_figure |= other->has_no_figure;
+  remedy->words = remedy->words ? remedy->words : other->words;
 }
 
 void

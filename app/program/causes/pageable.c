@@ -114,8 +114,7 @@ qualify(GString *text, const CsFinding *finding, CsEvidence evidence)
 const CsCauseClass cs_cause_pageable = {
     "pageable",
     edit,
-    {{N_("Pageable source"), N_("Pin it once and reuse it"),
-      N_("For the whole saving, make the data in the pinned buffer instead of copying it there.")},
+    {{N_("Pageable source"), N_("Pin it once and reuse it")},
      {N_("Pageable destination"), N_("Copy into one pinned buffer and reuse it"),
       N_("The next copy overwrites that buffer, so copy out what you keep.")}},
     qualify,

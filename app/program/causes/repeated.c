@@ -26,6 +26,8 @@ is_repeat(const CsCopy *copy, GHashTable *sizes)
 typedef struct {
   double n_repeats;
   double n_compared;
+  double n_new; /* of a size that is repeated */
+  double n_late_new;
   double kept_bytes; /* that would stay on the GPU */
   double late_share; /* of the bytes in the last third of its copies, those that are repeats */
 } Count;
@@ -43,12 +45,17 @@ count_repeats(const CsGroup *group, GHashTable *sizes)
 
     count.n_repeats += repeats;
     count.n_compared += repeats && copy->match == CS_MATCH_SAME;
-    if (copy->match == CS_MATCH_NEW && g_hash_table_contains(sizes, GSIZE_TO_POINTER(copy->bytes)))
+    if (copy->match == CS_MATCH_NEW &&
+        g_hash_table_contains(sizes, GSIZE_TO_POINTER(copy->bytes))) {
+      count.n_new++;
+      count.n_late_new += late > 0;
       count.kept_bytes += (double)copy->bytes;
+    }
     count.late_share += repeats ? late : 0;
     late_bytes += late;
   }
   count.late_share /= late_bytes;
+  count.kept_bytes = count.n_late_new > 0 ? count.kept_bytes / count.n_new : count.kept_bytes;
   count.kept_bytes = MAX(count.kept_bytes, group->least_bytes);
   return count;
 }
@@ -75,10 +82,19 @@ edit(CsRemedy *remedy, const CsGroup *group, CsEvidence evidence)
     return FALSE;
 
   g_autoptr(GHashTable) sizes = cs_group_confirm_sizes(group, FALSE);
-  if (g_hash_table_size(sizes) == 0 ||
-      !(count_repeats(group, sizes).late_share >= LEAST_REPEATED_SHARE) ||
-      cs_group_is_offloaded(group))
+  Count count = count_repeats(group, sizes);
+  double n_in_step = evidence.profile->steps->has_loop
+                         ? ceil((double)group->indices->len / MAX(group->n_steps, 1))
+                         : 1;
+
+  if (!(count.late_share >= LEAST_REPEATED_SHARE) || cs_group_is_offloaded(group))
     return FALSE;
+  /* The usual code would keep the first data for ever. */
+  if (count.n_late_new > 0 || (count.n_new > n_in_step && count.late_share < NEARLY_ALL))
+    remedy->words = N_("Keep it on the GPU, and send it again only when it has changed");
+  else if (count.n_new > n_in_step)
+    remedy->words =
+        N_("Several sets of data take turns: send each once, and keep them all on the GPU");
   for (guint i = 0; i < group->indices->len; i++)
     if (is_repeat(cs_group_copy(group, i), sizes))
       replace(remedy->edit, cs_group_copy(group, i), evidence);

@@ -6,9 +6,6 @@
 
 #include <math.h>
 
-/* A file keeps times to the nanosecond. */
-#define SAME_TIME_SECONDS 1e-8
-
 /* Steps are compared in runs that span so many pieces of a gap, since a piece says nothing of when
  * its calls came. */
 #define WINDOW_PIECES 8
@@ -16,7 +13,15 @@
 /* A gap that seems faster still holds other work than the loop's. */
 #define LEAST_SCALE 0.3
 
+/* A host that is quicker than this share of a step runs ahead of the GPU. */
+#define IN_STEP_SHARE 0.95
+
 /* Splicing */
+
+typedef struct {
+  guint64 key; /* a call's process and correlation */
+  double seconds;
+} Shift;
 
 /* Each process's gaps as joined time ranges. */
 static GHashTable *
@@ -32,7 +37,7 @@ gather(const GArray *gaps)
     ranges = g_hash_table_lookup(processes, GUINT_TO_POINTER(gap->process));
     if (!ranges)
       g_hash_table_insert(processes, GUINT_TO_POINTER(gap->process), ranges = cs_time_ranges_new());
-    cs_time_ranges_add(ranges, gap->start - SAME_TIME_SECONDS, gap->end);
+    cs_time_ranges_add(ranges, gap->start, gap->end);
   }
   g_hash_table_iter_init(&all, processes);
   while (g_hash_table_iter_next(&all, NULL, (gpointer *)&ranges))
@@ -40,20 +45,12 @@ gather(const GArray *gaps)
   return processes;
 }
 
-/* The length of the gaps that have ended. Work that was queued before a gap runs into it, and then
- * stands for the work that the next stretch found queued. */
 static double
-find_shift(GHashTable *processes, guint32 process, double time)
+measure_gaps(GHashTable *processes, guint32 process, double start, double end)
 {
   const GArray *ranges = g_hash_table_lookup(processes, GUINT_TO_POINTER(process));
-  guint count = ranges ? cs_count_before(ranges, &(CsTimeRange){time}, cs_compare_doubles) : 0;
 
-  if (count == 0)
-    return 0;
-
-  const CsTimeRange *last = &g_array_index(ranges, CsTimeRange, count - 1);
-  return last->covered_before +
-         (time >= last->end - SAME_TIME_SECONDS ? last->end - last->start : 0);
+  return ranges ? cs_time_ranges_measure(ranges, start, end) : 0;
 }
 
 static void
@@ -64,37 +61,55 @@ shift(CsTrace *trace, double seconds, double *start, double *end)
   trace->end = MAX(trace->end, *end);
 }
 
+/* Work moves with its call. What was queued before a gap then stands for what the next stretch
+ * found queued. */
+static void
+shift_events(CsTrace *trace, GHashTable *processes)
+{
+  g_autoptr(GArray) shifts = g_array_sized_new(FALSE, FALSE, sizeof(Shift), trace->calls->len);
+
+  for (guint i = 0; i < trace->calls->len; i++) {
+    CsCall *call = &g_array_index(trace->calls, CsCall, i);
+    Shift own = {(guint64)call->process << 32 | call->correlation,
+                 measure_gaps(processes, call->process, -INFINITY, call->start)};
+
+    g_array_append_val(shifts, own);
+    shift(trace, own.seconds, &call->start, &call->end);
+  }
+  cs_sort(shifts, cs_compare_wholes);
+  for (guint i = 0; i < trace->works->len; i++) {
+    CsWork *work = &g_array_index(trace->works, CsWork, i);
+    guint count =
+        cs_count_before(shifts, &(Shift){((guint64)work->process << 32 | work->correlation) + 1},
+                        cs_compare_wholes);
+    const Shift *own = count > 0 ? &g_array_index(shifts, Shift, count - 1) : NULL;
+
+    shift(trace, own && own->key >> 32 == work->process ? own->seconds : 0, &work->start,
+          &work->end);
+  }
+  for (guint i = 0; i < trace->ranges->len; i++) {
+    CsRange *range = &g_array_index(trace->ranges, CsRange, i);
+
+    range->end -= measure_gaps(processes, range->process, range->start, range->end);
+    shift(trace, measure_gaps(processes, range->process, -INFINITY, range->start), &range->start,
+          &range->end);
+  }
+}
+
 CsSplicedTrace *
 cs_trace_splice(CsTrace *trace)
 {
   CsTrace *spliced = g_memdup2(trace, sizeof *trace);
   GArray *(*take)(GArray *) = trace->gaps->len > 0 ? g_array_copy : g_array_ref;
+  g_autoptr(GHashTable) processes = gather(trace->gaps);
 
   spliced->works = take(trace->works);
   spliced->calls = take(trace->calls);
   spliced->ranges = take(trace->ranges);
-  if (trace->gaps->len == 0)
-    return spliced;
-
-  g_autoptr(GHashTable) processes = gather(trace->gaps);
   cs_sort(trace->gaps, cs_compare_doubles);
-  spliced->end = spliced->start;
-  for (guint i = 0; i < spliced->works->len; i++) {
-    CsWork *work = &g_array_index(spliced->works, CsWork, i);
-
-    shift(spliced, find_shift(processes, work->process, work->start), &work->start, &work->end);
-  }
-  for (guint i = 0; i < spliced->calls->len; i++) {
-    CsCall *call = &g_array_index(spliced->calls, CsCall, i);
-
-    shift(spliced, find_shift(processes, call->process, call->start), &call->start, &call->end);
-  }
-  for (guint i = 0; i < spliced->ranges->len; i++) {
-    CsRange *range = &g_array_index(spliced->ranges, CsRange, i);
-    const GArray *ranges = g_hash_table_lookup(processes, GUINT_TO_POINTER(range->process));
-
-    range->end -= ranges ? cs_time_ranges_measure(ranges, range->start, range->end) : 0;
-    shift(spliced, find_shift(processes, range->process, range->start), &range->start, &range->end);
+  if (trace->gaps->len > 0) {
+    spliced->end = spliced->start;
+    shift_events(spliced, processes);
   }
   return spliced;
 }
@@ -183,7 +198,7 @@ time_untimed(const GArray *gaps, double n_calls)
   return windows->len >= 2 ? find_median(windows) : NAN;
 }
 
-/* The median time of so many timed steps in a row. */
+/* The median time that the host takes for so many timed steps in a row. */
 static double
 time_timed(const CsSteps *steps, guint count)
 {
@@ -192,7 +207,7 @@ time_timed(const CsSteps *steps, guint count)
   double seconds = 0;
 
   for (guint i = steps->n_warming; i < steps->count; i++) {
-    seconds += steps->recorded_seconds[i] * count / length;
+    seconds += cs_steps_measure_on_host(steps, i) * count / length;
     if ((i - steps->n_warming) % length == length - 1) {
       g_array_append_val(windows, seconds);
       seconds = 0;
@@ -201,19 +216,25 @@ time_timed(const CsSteps *steps, guint count)
   return find_median(windows);
 }
 
-/* How long a step takes in the gaps, over how long it takes between them; or NAN. */
-static double
-compare_paces(const CsSteps *steps, const GArray *gaps, double calls_per_step)
+/* What the host takes for a step, in the gaps and between them. NAN where that is not known. */
+typedef struct {
+  double untimed_seconds;
+  double timed_seconds;
+} Pace;
+
+static Pace
+find_pace(const CsSteps *steps, const GArray *gaps, double calls_per_step)
 {
   g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(double));
 
   for (guint i = 0; i < gaps->len; i++)
     g_array_append_vals(sizes, &(double){g_array_index(gaps, CsGap, i).n_calls}, 1);
   if (!steps->has_loop || gaps->len == 0)
-    return NAN;
+    return (Pace){NAN, NAN};
 
   guint count = (guint)CLAMP(ceil(WINDOW_PIECES * find_median(sizes) / calls_per_step), 1, 1e9);
-  return time_untimed(gaps, count * calls_per_step) / time_timed(steps, count);
+  return (Pace){time_untimed(gaps, count * calls_per_step) / count,
+                time_timed(steps, count) / count};
 }
 
 static double
@@ -250,7 +271,8 @@ cs_steps_allow_for_recorder(CsSteps *steps, CsGraph *graph, const CsSplicedTrace
 {
   g_autoptr(GArray) gaps = find_gaps(steps, trace, owner.process);
   double calls_per_step = gaps->len > 0 ? count_calls(steps, graph, trace, owner.process) : 1;
-  double scale = compare_paces(steps, gaps, calls_per_step);
+  Pace pace = find_pace(steps, gaps, calls_per_step);
+  double scale = pace.untimed_seconds / pace.timed_seconds;
   double n_calls = 0;
   double seconds = 0;
 
@@ -265,8 +287,12 @@ cs_steps_allow_for_recorder(CsSteps *steps, CsGraph *graph, const CsSplicedTrace
   if (trace->tool != CS_TOOL_RECORDER || !steps->has_loop)
     return;
 
-  double cost = steps->is_cost_whole ? steps->timed_seconds * MAX(1 - scale, 0) : NAN;
+  double cost = steps->is_cost_whole
+                    ? MIN(pace.timed_seconds, steps->timed_seconds) * MAX(1 - scale, 0)
+                    : NAN;
   remove_cost(graph, trace, owner.process, cost / calls_per_step);
   cs_steps_set_baseline(steps, graph);
-  steps->seconds = fmin(steps->seconds, steps->timed_seconds - cost);
+  /* Some of it may be on the GPU, as in a graph. */
+  if (pace.timed_seconds > IN_STEP_SHARE * steps->timed_seconds)
+    steps->seconds = fmin(steps->seconds, steps->timed_seconds - cost);
 }

@@ -103,6 +103,14 @@ cs_steps_find_start(const CsSteps *steps, guint index, const CsGraph *graph, con
              times[bound->work_end]);
 }
 
+double
+cs_steps_measure_on_host(const CsSteps *steps, guint index)
+{
+  const Bound *bound = &g_array_index(steps->bounds, Bound, index);
+
+  return bound[1].time - bound->time;
+}
+
 static double
 find_length(const CsSteps *steps, guint index, const CsGraph *graph, const double *times)
 {

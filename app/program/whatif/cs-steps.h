@@ -36,6 +36,9 @@ guint cs_steps_find(const CsSteps *steps, guint32 node);
 double cs_steps_find_start(const CsSteps *steps, guint index, const CsGraph *graph,
                            const double *times);
 
+/* From its first call to the next step's, however far the GPU has got. */
+double cs_steps_measure_on_host(const CsSteps *steps, guint index);
+
 /* After a change to the graph's delays, which shortens `seconds` too. */
 void cs_steps_set_baseline(CsSteps *steps, const CsGraph *graph);
 

@@ -76,6 +76,14 @@ class Causes(RecordCase):
             {key for event in self.events for key in event["args"]}, set(known.split())
         )
 
+    def test_code_only_where_one_copy_can_stand_for_all(self):
+        self.assertIn("Before the loop", self.loop("copy(device, data, N)", "launch()")["remedy"])
+        for value, words in (("step % 3", "take turns"), ("step // 4", "only when it has changed")):
+            first = self.loop(f"data[0] = {value}", "copy(device, data, N)", "launch()")
+            self.assertEqual(first["cause"], "repeated")
+            self.assertIn(words, first["remedy"])
+            self.assertNotIn("`", first["remedy"])
+
     def test_one_byte_that_no_sample_holds(self):
         for place in (1000, 5000001, (8 << 20) - 33):
             first = self.loop(f"data[{place}] = step", "copy(device, data, N)", "launch()")
