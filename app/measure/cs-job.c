@@ -38,7 +38,8 @@ typedef struct {
   const CsJob *job;
   const CsRequest *request;
   guint last_level;
-  guint steps_done; /* each case has one step for each level */
+  GHashTable *reserved; /* the operations that have their buffers, with each kind of memory */
+  guint steps_done;     /* each case has one step for each level */
   guint n_steps;
   gboolean has_grace;
   gint64 grace_end;
@@ -125,6 +126,8 @@ answer(State *state, const CsCase *key, guint level)
     if (source->saved_run || !cs_point_has_value(point) ||
         cs_quality_count_rounds(quality, point->seconds.median) == 1)
       level = state->last_level;
+    else if (level == PREVIEWED && cs_sampler_keep_preview(progress->sampler, quality))
+      level++;
     state->steps_done += level - progress->level;
     progress->level = level;
   }
@@ -134,13 +137,19 @@ answer(State *state, const CsCase *key, guint level)
 }
 
 static gboolean
+is_heavy(const CsCase *key)
+{
+  return key->memory != CS_MEMORY_NONE && key->bytes > HEAVY_BYTES;
+}
+
+static gboolean
 must_wait(const State *state, const CsCase *key)
 {
-  gboolean is_heavy = state->has_grace
-                          ? key->memory == CS_MEMORY_PAGEABLE && key->bytes > HEAVY_FOCUS_BYTES
-                          : key->memory != CS_MEMORY_NONE && key->bytes > HEAVY_BYTES;
+  gboolean is_felt = state->has_grace
+                         ? key->memory == CS_MEMORY_PAGEABLE && key->bytes > HEAVY_FOCUS_BYTES
+                         : is_heavy(key);
 
-  return is_heavy && !state->request->source->saved_run &&
+  return is_felt && !state->request->source->saved_run &&
          g_get_monotonic_time() < state->request->quiet_time;
 }
 
@@ -150,7 +159,8 @@ are_alike(const CsCase *a, const CsCase *b)
   return a->memory == b->memory && g_str_equal(a->operation, b->operation);
 }
 
-/* Cases that come in ascending order would pin a larger buffer again and again. */
+/* Cases that come in ascending order would pin a larger buffer again and again. The window draws
+ * its light cases first. */
 static void
 reserve_ahead(const State *state, const GArray *cases, guint first)
 {
@@ -159,11 +169,12 @@ reserve_ahead(const State *state, const GArray *cases, guint first)
   const CsCase *end = &g_array_index(cases, CsCase, cases->len);
   const CsCase *largest = key;
 
-  if (!source->class->reserve || state->request->previews_first ||
-      (first >= PASSES && are_alike(key - PASSES, key)))
+  if (!source->class->reserve || cases == state->request->focus ||
+      (state->request->previews_first && !is_heavy(key)) ||
+      !g_hash_table_add(state->reserved, g_strdup_printf("%s %d", key->operation, key->memory)))
     return;
-  for (const CsCase *next = key; next < end && are_alike(next, key); next++)
-    if (next->bytes > largest->bytes && next->bytes <= MAX_RESERVED_BYTES)
+  for (const CsCase *next = key; next < end; next++)
+    if (are_alike(next, key) && next->bytes > largest->bytes && next->bytes <= MAX_RESERVED_BYTES)
       largest = next;
   if (largest != key)
     source->class->reserve(source, largest);
@@ -245,7 +256,8 @@ cs_job_run(const CsJob *job)
 {
   const CsRequest *request = job->request;
   g_autoptr(GHashTable) seen = g_hash_table_new(cs_case_hash, cs_case_equal);
-  State state = {job, request, PREVIEWED + cs_quality_count_rounds(request->quality, 0)};
+  g_autoptr(GHashTable) reserved = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  State state = {job, request, PREVIEWED + cs_quality_count_rounds(request->quality, 0), reserved};
 
   count_steps(&state, seen, request->focus);
   count_steps(&state, seen, request->cases);

@@ -58,10 +58,18 @@ cs_sampler_begin_round(CsSampler *sampler)
   sampler->spent_seconds = 0;
 }
 
+static gboolean
+is_whole_round(CsQuality quality, guint count, double seconds)
+{
+  const Rule *rule = &rules[quality];
+
+  return count >= rule->most_samples || seconds >= rule->most_seconds ||
+         (count >= rule->least_samples && seconds >= rule->least_seconds);
+}
+
 gboolean
 cs_sampler_add(CsSampler *sampler, const CsSample *sample)
 {
-  const Rule *rule = &rules[sampler->quality];
   GArray *samples = sampler->samples;
 
   /* A point never mixes timings: if the gate is given up, so are the samples taken with it. */
@@ -76,11 +84,16 @@ cs_sampler_add(CsSampler *sampler, const CsSample *sample)
     g_array_ref(sample->timeline);
 
   guint count = samples->len - sampler->n_finished;
-  double seconds = sampler->spent_seconds;
   if (sampler->round_size > 0)
     return count < sampler->round_size;
-  return count < rule->most_samples && seconds < rule->most_seconds &&
-         (count < rule->least_samples || seconds < rule->least_seconds);
+  return !is_whole_round(sampler->quality, count, sampler->spent_seconds);
+}
+
+gboolean
+cs_sampler_keep_preview(CsSampler *sampler, CsQuality quality)
+{
+  sampler->quality = quality;
+  return is_whole_round(quality, sampler->round_size, sampler->spent_seconds);
 }
 
 CsPoint *

@@ -39,4 +39,8 @@ gboolean cs_sampler_add(CsSampler *sampler, const CsSample *sample);
 /* Returns a new point from all the rounds so far. */
 CsPoint *cs_sampler_end_round(CsSampler *sampler, const CsCase *key);
 
+/* After a preview: returns whether it was as long as a first round at `quality`. If so, it is that
+ * round, and the sampler goes on with the second. */
+gboolean cs_sampler_keep_preview(CsSampler *sampler, CsQuality quality);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CsSampler, cs_sampler_free)

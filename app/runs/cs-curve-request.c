@@ -28,6 +28,21 @@ stride_of(guint index, guint count)
   return stride;
 }
 
+static void
+add_sweep(GArray *cases, const CsExperiment *experiment, guint mask, const CsValues *values,
+          const GArray *xs)
+{
+  for (guint stride = COARSEST_STRIDE; stride > 0; stride /= 2) {
+    for (guint i = 0; i < xs->len; i++) {
+      CsValues along = *values;
+
+      along.of[experiment->x_param] = cs_numbers_at(xs, i);
+      if (stride_of(i, xs->len) == stride)
+        add_series(cases, experiment, mask, &along);
+    }
+  }
+}
+
 /* Faint curves need only a point in each octave, and one at the current x. */
 static void
 add_family(GArray *cases, const CsExperiment *experiment, CsValues values, const GArray *xs)
@@ -54,14 +69,8 @@ cs_request_add_curves(CsRequest *request, const CsExperiment *experiment, const 
   add_series(request->focus, experiment, leading, values);
   add_series(request->focus, experiment, ~leading, values);
 
-  for (guint stride = COARSEST_STRIDE; stride > 0; stride /= 2) {
-    for (guint i = 0; i < xs->len; i++) {
-      CsValues along = *values;
-
-      along.of[experiment->x_param] = cs_numbers_at(xs, i);
-      if (stride_of(i, xs->len) == stride)
-        add_series(request->cases, experiment, ~0U, &along);
-    }
-  }
+  /* What the window opens with comes first. */
+  add_sweep(request->cases, experiment, experiment->brief.series, values, xs);
   add_family(request->cases, experiment, *values, xs);
+  add_sweep(request->cases, experiment, ~experiment->brief.series, values, xs);
 }

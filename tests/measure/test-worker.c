@@ -157,6 +157,48 @@ test_gap_is_asked_once(Fixture *f, gconstpointer data)
 }
 
 static void
+test_slow_preview_is_a_round(Fixture *f, gconstpointer data)
+{
+  g_autoptr(CsRequest) request = request_new(f->gate, 2, NULL);
+
+  request->quality = CS_QUALITY_NORMAL;
+  f->gate->slow_n = 2;
+  serve(f, request);
+  assert_text(gate_take_log(f->gate), "k2? c2? k2 c2 k2 c2");
+  g_assert_cmpuint(((CsPoint *)f->points->pdata[5])->samples, ==, 3);
+  g_assert_cmpfloat(f->fraction, ==, 1);
+}
+
+static void
+test_reserves_once(Fixture *f, gconstpointer data)
+{
+  g_autoptr(CsRequest) request = request_new(f->gate, 1, "1..128,16Mi,64Mi,1Gi");
+
+  /* Not before the light cases are drawn, and never more than can be pinned in a moment. */
+  submit_and_hold(f, request, 1);
+  g_assert_cmpint(g_atomic_int_get(&f->gate->n_reserved), ==, 0);
+  gate_permit(f->gate, UNLIMITED);
+  wait_for_finish(f, request);
+  g_assert_cmpint(g_atomic_int_get(&f->gate->n_reserved), ==, 1);
+  g_assert_cmpint(g_atomic_int_get(&f->gate->reserved_n), ==, 64 << 20);
+}
+
+static void
+test_shown_series_come_first(Fixture *f, gconstpointer data)
+{
+  g_autoptr(GArray) xs = cs_param_parse_list(&toy.params[N], "1,2", NULL);
+  g_autoptr(CsRequest) request = cs_request_new(&f->gate->source);
+  CsExperiment experiment = toy;
+
+  experiment.brief.series = CS_BIT(KERNEL);
+  cs_request_add_curves(request, &experiment, &(CsValues){{8, 256}}, xs);
+  request->previews_first = TRUE;
+  serve(f, request);
+  g_autofree char *log = gate_take_log(f->gate);
+  g_assert_true(g_str_has_prefix(log, "k8? c8? k1? k2? c1? c2? "));
+}
+
+static void
 test_goes_idle(Fixture *f, gconstpointer data)
 {
   g_autoptr(CsRequest) request = request_new(f->gate, 8, NULL);
@@ -433,6 +475,9 @@ main(int argc, char **argv)
   add("/worker/order", test_order);
   add("/worker/without-previews", test_without_glances);
   add("/worker/gap-is-asked-once", test_gap_is_asked_once);
+  add("/worker/slow-preview-is-a-round", test_slow_preview_is_a_round);
+  add("/worker/reserves-once", test_reserves_once);
+  add("/worker/shown-series-come-first", test_shown_series_come_first);
   add("/worker/goes-idle", test_goes_idle);
   add("/worker/rests-when-idle", test_rests_when_idle);
   add("/worker/latest-request-wins", test_latest_request_wins);

@@ -65,6 +65,13 @@ gate_answer(CsSource *source, const CsCase *key, CsSampler *sampler, const CsWat
     return NULL;
   }
 
+  if (key->n == gate->slow_n) {
+    cs_sampler_begin_round(sampler);
+    while (cs_sampler_add(sampler, &(CsSample){10e-3, .spent_seconds = 10e-3}))
+      continue;
+    return cs_sampler_end_round(sampler, key);
+  }
+
   CsPoint *point = cs_point_new(key);
   point->state = key->n == gate->gap_n ? CS_POINT_GAP : CS_POINT_OK;
   point->samples = (guint)g_atomic_int_get(&gate->n_asked);
@@ -78,6 +85,13 @@ gate_close(CsSource *source)
 
   g_assert_true(g_thread_self() != gate->owner);
   g_atomic_int_inc(&gate->n_closed);
+}
+
+static void
+gate_reserve(CsSource *source, const CsCase *key)
+{
+  g_atomic_int_set(&((Gate *)source)->reserved_n, (int)key->n);
+  g_atomic_int_inc(&((Gate *)source)->n_reserved);
 }
 
 static void
@@ -99,8 +113,8 @@ gate_finalize(CsSource *source)
 Gate *
 gate_new(void)
 {
-  static const CsSourceClass class = {gate_open, gate_answer, gate_close, gate_finalize,
-                                      .rest = gate_rest};
+  static const CsSourceClass class = {
+      gate_open, gate_answer, gate_close, gate_finalize, .reserve = gate_reserve, gate_rest};
   Gate *gate = cs_source_new(&class, sizeof *gate);
 
   gate->owner = g_thread_self();

@@ -31,12 +31,15 @@ typedef struct {
   gboolean fails_to_open;
   guint64 endless_n; /* is measured until the watch stops it */
   guint64 gap_n;
+  guint64 slow_n; /* has samples of 10 ms */
 
   GMutex mutex; /* guards the rest */
   GCond changed;
   int permits; /* for answers; without one, the worker is held inside the source */
   gboolean is_holding;
-  GString *log; /* "k8? c8 " for a preview at the kernel and a round of the copy, at n = 8 */
+  GString *log;   /* "k8? c8 " for a preview at the kernel and a round of the copy, at n = 8 */
+  int reserved_n; /* the latest */
+  int n_reserved;
   int n_asked;
   int n_opened;
   int n_closed;
