@@ -58,8 +58,19 @@ cs_digest_words(const guint32 *words, guint64 first, guint64 count)
 {
   guint64 sum = 0;
 
-  for (guint64 i = 0; i < count; i++)
-    sum += words[i] * (2 * (first + i) + 1);
+  /* Within a block the weights fit 32 bits, so that vector instructions can multiply by them. */
+  for (guint64 done = 0; done < count; done += BLOCK_WORDS) {
+    guint32 length = (guint32)MIN(count - done, BLOCK_WORDS);
+    const guint32 *block = words + done;
+    guint64 plain = 0;
+    guint64 weighted = 0;
+
+    for (guint32 i = 0; i < length; i++) {
+      plain += block[i];
+      weighted += (guint64)block[i] * i;
+    }
+    sum += plain * (2 * (first + done) + 1) + 2 * weighted;
+  }
   return sum;
 }
 

@@ -89,6 +89,21 @@ note_copied(const CsSample *sample, gpointer totals)
   return ((GArray *)totals)->len < 2;
 }
 
+/* Against its definition, over several blocks and beyond 32 bits of position. */
+static void
+test_digest(void)
+{
+  const guint64 first = ((guint64)1 << 32) - 10000;
+  guint32 words[20001];
+  guint64 sum = 0;
+
+  for (gsize i = 0; i < G_N_ELEMENTS(words); i++) {
+    words[i] = ~cs_random_word(i, 0);
+    sum += words[i] * (2 * (first + i) + 1);
+  }
+  g_assert_cmpuint(cs_digest_words(words, first, G_N_ELEMENTS(words)), ==, sum);
+}
+
 static void
 test_written_copies_are_not_batched(void)
 {
@@ -122,6 +137,7 @@ main(int argc, char **argv)
   g_test_add_func("/sampling/every-round-runs", test_every_round_runs);
   g_test_add_func("/sampling/which-sources-are-written", test_which_sources_are_written);
   g_test_add_func("/sampling/calls-are-not-prepared", test_calls_are_not_prepared);
+  g_test_add_func("/sampling/digest", test_digest);
   g_test_add_func("/sampling/written-copies-are-not-batched", test_written_copies_are_not_batched);
   g_test_add_func("/sampling/pattern-crosses-32-bits", test_pattern_crosses_32_bits);
   return g_test_run();
