@@ -8,6 +8,7 @@
 
 #include <glib/gi18n.h>
 #include <stdatomic.h>
+#include <unistd.h>
 
 /* Smaller chunks would be mostly the overhead of their calls, and larger ones gain nothing. */
 #define MIN_CHUNK_BYTES ((guint64)256 << 10)
@@ -22,6 +23,8 @@
 #define SPINS_BEFORE_YIELD 1024
 
 #define CHUNKS_PER_WATCH 16
+
+typedef void (*CopyFunc)(void *to, const void *from, gsize bytes);
 
 typedef struct {
   guint64 bytes;
@@ -39,6 +42,7 @@ typedef struct {
 struct CsStaging {
   CsTrial *trial;
   Plan plan;
+  CopyFunc copy;
   void *ring;
   Slot *slots;
   GSList *threads;
@@ -108,17 +112,35 @@ spin(guint *turns)
 /* The CPU's half of a chunk */
 
 static void
+copy_plainly(void *to, const void *from, gsize bytes)
+{
+  memcpy(to, from, bytes);
+}
+
+/* Through a ring in memory, a large source crosses the memory bus three times, and a busy host
+ * falls behind the link. Through a ring in the last-level cache it crosses once. */
+static CopyFunc
+choose_copy(const CsStaging *staging)
+{
+  const Plan *plan = &staging->plan;
+  guint64 cache_bytes = (guint64)MAX(sysconf(_SC_LEVEL3_CACHE_SIZE), 0);
+
+  if (plan->bytes < STREAMING_BYTES)
+    return copy_plainly;
+  return cs_trial_is_to_device(staging->trial) && plan->bytes > cache_bytes &&
+                 plan->n_slots * plan->chunk_bytes <= cache_bytes / 2
+             ? cs_cached_copy
+             : cs_stream_copy;
+}
+
+static void
 serve_ticket(CsStaging *staging, guint64 ticket)
 {
   Chunk chunk = find_chunk(staging, ticket % staging->plan.n_chunks);
   gboolean is_to_device = cs_trial_is_to_device(staging->trial);
-  char *to = is_to_device ? chunk.pinned : chunk.to;
-  const char *from = is_to_device ? chunk.from : chunk.pinned;
 
-  if (staging->plan.bytes >= STREAMING_BYTES)
-    cs_stream_copy(to, from, chunk.bytes);
-  else
-    memcpy(to, from, chunk.bytes);
+  staging->copy(is_to_device ? chunk.pinned : chunk.to, is_to_device ? chunk.from : chunk.pinned,
+                chunk.bytes);
   chunk.slot->ended = ticket + 1;
 }
 
@@ -247,6 +269,7 @@ cs_staging_new(CsTrial *trial, GError **error)
 
   staging->trial = trial;
   staging->plan = make_plan(trial->key);
+  staging->copy = choose_copy(staging);
   staging->slots = g_new0(Slot, staging->plan.n_slots);
   if (!cs_allocate(CS_PLACE_PINNED, cs_staging_pinned_bytes(trial->key), &staging->ring, error))
     return NULL;

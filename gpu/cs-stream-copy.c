@@ -1,19 +1,35 @@
-/* An ordinary store first fetches the line that it overwrites, and so spends a third of a copy's
- * traffic on data that nobody wants. A non-temporal store does not. memcpy uses those only for
- * sizes far above a staging chunk, since it cannot know that more chunks follow. */
 #include "cs-stream-copy.h"
 
 #include <string.h>
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-
 #define LINE_BYTES 64
-#define VECTORS_PER_LINE (LINE_BYTES / sizeof(__m128i))
 
 /* The hardware's prefetcher stops at the end of each page, and in a virtual machine finding the
  * next page is slow. */
 #define PREFETCH_BYTES 4096
+#define INTO_L2 2
+
+void
+cs_cached_copy(void *to, const void *from, gsize bytes)
+{
+  char *out = to;
+  const char *in = from;
+  gsize done = 0;
+
+  for (; done + LINE_BYTES <= bytes; done += LINE_BYTES) {
+    gsize ahead = MIN(done + PREFETCH_BYTES, bytes - 1);
+
+    __builtin_prefetch(in + ahead, 0, INTO_L2);
+    __builtin_prefetch(out + ahead, 1, INTO_L2);
+    memcpy(out + done, in + done, LINE_BYTES);
+  }
+  memcpy(out + done, in + done, bytes - done);
+}
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+
+#define VECTORS_PER_LINE (LINE_BYTES / sizeof(__m128i))
 
 static void
 stream_line(__m128i *to, const __m128i *from)
@@ -35,7 +51,7 @@ cs_stream_copy(void *to, const void *from, gsize bytes)
 
   memcpy(out, in, done);
   for (; done + LINE_BYTES <= bytes; done += LINE_BYTES) {
-    _mm_prefetch(in + MIN(done + PREFETCH_BYTES, bytes - 1), _MM_HINT_T1);
+    __builtin_prefetch(in + MIN(done + PREFETCH_BYTES, bytes - 1), 0, INTO_L2);
     stream_line((__m128i *)(out + done), (const __m128i *)(in + done));
   }
   memcpy(out + done, in + done, bytes - done);

@@ -124,10 +124,13 @@ test_stream_copy(void)
     for (gsize bytes = 0; bytes < 300; bytes++) {
       guint8 actual[400] = {0};
       guint8 expected[400] = {0};
+      guint8 cached[400] = {0};
 
       cs_stream_copy(actual + offset, from + 3, bytes);
+      cs_cached_copy(cached + offset, from + 3, bytes);
       memcpy(expected + offset, from + 3, bytes);
       g_assert_cmpmem(actual, sizeof actual, expected, sizeof expected);
+      g_assert_cmpmem(cached, sizeof cached, expected, sizeof expected);
     }
   }
 }
