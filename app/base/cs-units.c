@@ -217,8 +217,12 @@ cs_list_separator(void)
 char *
 cs_bind_units(const char *text)
 {
-  g_autoptr(GRegex) gap =
-      g_regex_new("(?<=[0-9]) (?=([nµm]?s|[KMGT]iB|[kMG]?B|[KMGT]i)\\b|×)|(?<=×) ", 0, 0, NULL);
+  static const char pattern[] = "(?<=[0-9]) (?=([nµm]?s|[KMGT]iB|[kMG]?B|[KMGT]i)\\b|×)|(?<=×) ";
+  static GRegex *gap;
+
+  if (g_once_init_enter(&gap))
+    g_once_init_leave(&gap, g_regex_new(pattern, 0, 0, NULL));
+
   g_autofree char *bound = g_regex_replace_literal(gap, text, -1, 0, "\u00a0", 0, NULL);
   GString *joined = g_string_new(bound);
 

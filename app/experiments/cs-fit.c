@@ -7,7 +7,8 @@
 
 #include <math.h>
 
-#define ROUNDS 8
+#define MAX_ROUNDS 8
+#define AGREEMENT 1e-6
 
 /* "Small" is this far below the half-speed size; "large" is within this of the largest. */
 #define MARGIN 4.0
@@ -57,11 +58,15 @@ cs_fit_overhead(const CsFitPoint *points, gsize count, CsFit *fit)
   g_autofree double *scratch = g_new(double, count);
   *fit = (CsFit){.overhead_seconds = points[0].seconds};
 
-  for (guint i = 0; i < ROUNDS; i++) {
+  for (guint i = 0; i < MAX_ROUNDS; i++) {
+    double before = fit->half_speed_bytes;
+
     if (i > 0)
       fit->overhead_seconds = estimate_overhead(points, count, fit, scratch);
     fit->bytes_per_second = estimate_bandwidth(points, count, fit->overhead_seconds, scratch);
     fit->half_speed_bytes = fit->overhead_seconds * fit->bytes_per_second;
+    if (fabs(fit->half_speed_bytes - before) < AGREEMENT * before)
+      break;
   }
   if (!(fit->overhead_seconds > 0 && fit->half_speed_bytes * MARGIN <= points[count - 1].bytes))
     return FALSE;

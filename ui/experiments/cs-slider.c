@@ -5,9 +5,6 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* In characters. It is fixed, so that the scale keeps its length while it is dragged. */
-#define FLAT_HINT_LENGTH 20
-
 #define MIN_ENTRY_LENGTH 8
 
 struct _CsSlider {
@@ -41,8 +38,7 @@ static void
 show_hint(CsSlider *self, const char *text, gboolean is_error)
 {
   cs_show_prose(self->hint, text);
-  gtk_widget_set_css_classes(GTK_WIDGET(self->hint),
-                             (const char *[]){"caption", is_error ? "error" : NULL, NULL});
+  cs_set_class(self->hint, "error", is_error);
   cs_set_class(self->entry, "error", is_error);
 }
 
@@ -247,8 +243,6 @@ cs_slider_lay_flat(CsSlider *self)
   g_object_set(gtk_widget_get_parent(GTK_WIDGET(self->label)), "hexpand", FALSE, "valign",
                GTK_ALIGN_CENTER, "spacing", 8, NULL);
   gtk_widget_set_hexpand(GTK_WIDGET(self->scale), TRUE);
-  g_object_set(self->hint, "width-chars", FLAT_HINT_LENGTH, "max-width-chars", FLAT_HINT_LENGTH,
-               NULL);
 }
 
 guint64

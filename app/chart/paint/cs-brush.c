@@ -52,6 +52,17 @@ cs_brush_stroke(const CsBrush *brush, guint32 rgb, double alpha, double width, d
   cairo_stroke(brush->cr);
 }
 
+/* Cairo strokes an opaque line several times as fast as a translucent one. */
+static guint32
+mix(guint32 rgb, guint32 background, double share)
+{
+  guint32 mixed = 0;
+
+  for (guint32 channel = 0xff; channel <= 0xff0000; channel <<= 8)
+    mixed |= (guint32)(share * (rgb & channel) + (1 - share) * (background & channel)) & channel;
+  return mixed;
+}
+
 void
 cs_brush_stroke_curve(const CsBrush *brush, CsStyle style)
 {
@@ -63,7 +74,7 @@ cs_brush_stroke_curve(const CsBrush *brush, CsStyle style)
   else if (style.form == CS_FORM_LINE && style.reference > 0)
     cs_brush_stroke(brush, colour, 0.35, BROAD_WIDTH, 0);
   else if (style.form == CS_FORM_FAINT)
-    cs_brush_stroke(brush, colour, FAINT, OVERLAY_WIDTH, 0);
+    cs_brush_stroke(brush, mix(colour, brush->theme->background, FAINT), 1, OVERLAY_WIDTH, 0);
   else if (style.form == CS_FORM_MODEL)
     cs_brush_stroke(brush, colour, 1, CURVE_WIDTH, 1.2);
   else if (style.reference > 0)
