@@ -165,7 +165,7 @@ def shmoo_rows(programs: Programs) -> Iterator[Row]:
         count = sum(len(queued(found)) for found in read_points(run.output).values())
         if count != SHMOO_POINTS:
             raise Failure(f"copyscope-cli measured {count} points, not {SHMOO_POINTS}")
-    yield ratio(title, at_least(SPEED_UP, 4, 10), SECONDS, theirs, ours)
+    yield ratio(title, at_least(SPEED_UP, 6, 10), SECONDS, theirs, ours)
 
 
 def against_memcpy(title: str, target: Target, runs: Runs, series: str, size: int | None) -> Row:
@@ -246,4 +246,4 @@ def host_memory_rows(programs: Programs) -> Iterator[Row]:
         return ratio(title, at_least(unit, must, aim), RATE, ours, theirs)
 
     yield guarded(f"{title} against `pageable`", make_row, SPEED_UP, "pageable", 4, None)
-    yield guarded(f"{title} against `pinned`", make_row, PERCENT, "pinned", None, 0.9)
+    yield guarded(f"{title} against `pinned`", make_row, PERCENT, "pinned", 0.8, 0.9)

@@ -27,18 +27,16 @@ from peer_table import (
 
 Figures = Sequence[dict[str, float]]
 
-FRAME = 1 / 60
-LATENCY = at_most(MILLISECONDS, 0.05, FRAME)
 MIB = 1 << 20
 
 # For each part of the benchmark: the title, figure and target of its rows.
 ROWS: dict[str, list[tuple[str, str, Target]]] = {
     "curve": [
-        ("Default curve: every point drawn", "curve.first_pass_seconds", at_most(SECONDS, 2, 1)),
-        ("Default curve: settled", "curve.settled_seconds", at_most(SECONDS, 5, 3)),
+        ("Default curve: every point drawn", "curve.first_pass_seconds", at_most(SECONDS, 1, 0.5)),
+        ("Default curve: settled", "curve.settled_seconds", at_most(SECONDS, 3, 2)),
     ],
     "paint": [
-        ("Painting all panels at 1600 x 900", "paint.seconds", at_most(MILLISECONDS, 0.008, 0.004)),
+        ("Painting all panels at 1600 x 900", "paint.seconds", at_most(MILLISECONDS, 0.004, 0.002)),
     ],
     "idle": [
         ("Idle window: measurements on the GPU", "idle.gpu_measurements", at_most(COUNT, 0)),
@@ -46,13 +44,17 @@ ROWS: dict[str, list[tuple[str, str, Target]]] = {
     ],
     "continuous": [],
     "latency-idle": [
-        ("Slider to new point, 95th percentile", "latency.idle.p95_seconds", LATENCY),
+        (
+            "Slider to new point, 95th percentile",
+            "latency.idle.p95_seconds",
+            at_most(MILLISECONDS, 0.025, 0.016),
+        ),
     ],
     "drag": [
         (
             "Longest stall in a 10 s drag",
             "drag.longest_stall_seconds",
-            at_most(MILLISECONDS, 0.033, 0.016),
+            at_most(MILLISECONDS, 0.016, 0.008),
         ),
     ],
     "memory": [
@@ -63,7 +65,7 @@ ROWS: dict[str, list[tuple[str, str, Target]]] = {
         (
             "Slider to new point in a sweep, 95th percentile",
             "latency.sweeping.p95_seconds",
-            LATENCY,
+            at_most(MILLISECONDS, 0.05, 0.016),
         ),
     ],
 }

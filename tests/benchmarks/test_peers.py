@@ -88,7 +88,7 @@ class Verdicts(unittest.TestCase):
             self.assertEqual((row.title, row.is_bad), ("Row: `d2d`", is_bad))
 
     def test_a_failure_loses_no_other_row(self):
-        window = ["sh", "-c", "echo paint.seconds 0.005; echo broken >&2; exit 3"]
+        window = ["sh", "-c", "echo paint.seconds 0.003; echo broken >&2; exit 3"]
         programs = Programs(CLI, bandwidthtest="false", window=window)
         rows = peers.measure(programs, ["nvbandwidth", "shmoo", "paint", "drag"])
         self.assertEqual(
