@@ -15,12 +15,16 @@
 
 #define MAX_CALLBACK_ID 2048
 #define EVENT_SLOTS 4096
+#define PAGE_SLOTS 256
+#define PAGE_BYTES 4096
 
 typedef enum {
   ROLE_NONE,
   ROLE_QUESTION, /* about a pointer */
   ROLE_QUESTIONS,
   ROLE_CAPTURE,
+
+  /* These are not followed in a gap. */
   ROLE_WAIT,
   ROLE_EVENT_RECORD,
   ROLE_EVENT_WAIT,
@@ -58,9 +62,11 @@ static const struct {
 
 /* A thread's present call. */
 typedef struct {
-  int depth;
+  int depth; /* of the counted calls, whose ends are always seen */
+  CUpti_CallbackId id;
   uint64_t owed_ns; /* that the recorder took after its last one */
   CsFate fate;
+  bool is_asked; /* the driver has just said what memory it copies */
   CsStretchCall counted;
   CsRecord record;
   CsRecord copy;
@@ -76,6 +82,10 @@ typedef struct {
 uint32_t cs_calls_n_copies;
 
 static uint8_t roles[MAX_CALLBACK_ID];
+static CUpti_SubscriberHandle subscriber;
+static pthread_mutex_t follow_lock = PTHREAD_MUTEX_INITIALIZER;
+static bool follows_waits = true;
+static uint32_t n_changes; /* after which a pointer may be of another kind */
 static bool is_python;
 static __typeof__(cuPointerGetAttributes) *get_attributes;
 static pthread_mutex_t event_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -108,6 +118,30 @@ find_memory(const void *pointer, int *device)
                                         : CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE;
 }
 
+/* A gap reads no pageable memory, so an earlier answer for the page will do. */
+static uint8_t
+recall_memory(const void *pointer, int *device)
+{
+  static __thread struct {
+    uintptr_t page;
+    uint32_t n_changes;
+    uint8_t memory;
+    uint8_t device;
+  } known[PAGE_SLOTS];
+  uintptr_t page = (uintptr_t)pointer / PAGE_BYTES;
+  uint32_t now = __atomic_load_n(&n_changes, __ATOMIC_RELAXED);
+  __auto_type own = &known[page % PAGE_SLOTS];
+
+  if (own->page != page || own->n_changes != now) {
+    own->memory = find_memory(pointer, device);
+    own->device = (uint8_t)*device;
+    own->page = page;
+    own->n_changes = now;
+  }
+  *device = own->device;
+  return own->memory;
+}
+
 static bool
 is_host(uint8_t memory)
 {
@@ -117,14 +151,15 @@ is_host(uint8_t memory)
 
 /* Whether its arguments say all that CUPTI would. */
 static bool
-read_copy(CsRecord *copy, const CUpti_CallbackData *about)
+read_copy(CsRecord *copy, const CUpti_CallbackData *about, bool is_timing)
 {
+  __auto_type find = is_timing ? find_memory : recall_memory;
   int from = 0;
   int to = 0;
 
   *copy = (CsRecord){.amount = (uint64_t)argument(about, 2),
-                     .source = find_memory(argument(about, 1), &from),
-                     .destination = find_memory(argument(about, 0), &to)};
+                     .source = find(argument(about, 1), &from),
+                     .destination = find(argument(about, 0), &to)};
   copy->device = (uint8_t)(is_host(copy->source) ? to : from);
   return copy->source == CUPTI_ACTIVITY_MEMORY_KIND_DEVICE
              ? is_host(copy->destination) || (copy->destination == copy->source && from == to)
@@ -194,10 +229,9 @@ find_event(CUevent event)
 static void
 record_event(const CUpti_CallbackData *about)
 {
-  Event event = {argument(about, 0), about->correlationId};
+  Event event = {argument(about, 0), about->correlationId,
+                 number_stream(about, argument(about, 1))};
 
-  if (cs_stretches_is_timing())
-    event.stream = number_stream(about, argument(about, 1));
   pthread_mutex_lock(&event_lock);
   *find_event(event.event) = event;
   pthread_mutex_unlock(&event_lock);
@@ -223,11 +257,33 @@ await_event(const CUpti_CallbackData *about, CUevent awaited, uint32_t stream)
 
 /* Calls */
 
+static void
+follow(Role first, Role last, bool is_on)
+{
+  for (CUpti_CallbackId id = 1; id < MAX_CALLBACK_ID; id++)
+    if (roles[id] >= first && roles[id] <= last)
+      cs_cupti.EnableCallback(is_on, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id);
+}
+
+static void
+follow_waits(void)
+{
+  pthread_mutex_lock(&follow_lock);
+  bool is_on = cs_stretches_is_timing();
+
+  follow(ROLE_WAIT, ROLE_STREAM_EVENT_WAIT, is_on);
+  __atomic_store_n(&follows_waits, is_on, __ATOMIC_RELAXED);
+  __atomic_fetch_add(&n_changes, 1, __ATOMIC_RELAXED);
+  pthread_mutex_unlock(&follow_lock);
+}
+
 static CsFate
 count(Call *call, Role role, const CUpti_CallbackData *about, uint64_t now_ns)
 {
   CsStretchCall *counted = &call->counted;
-  bool is_plain = role == ROLE_COPY && read_copy(&call->copy, about);
+  call->is_asked = cs_stretches_is_timing();
+
+  bool is_plain = role == ROLE_COPY && read_copy(&call->copy, about, call->is_asked);
   uint64_t what = role == ROLE_LAUNCH      ? (uint64_t)argument(about, 0)
                   : role == ROLE_LAUNCH_EX ? (uint64_t)argument(about, 1)
                   : is_plain               ? cs_record_identify_copy(&call->copy, 0)
@@ -245,7 +301,11 @@ count(Call *call, Role role, const CUpti_CallbackData *about, uint64_t now_ns)
                              call->record.site,
                              is_plain ? &call->copy : NULL,
                              role >= ROLE_COPY && !is_plain};
-  return cs_stretches_enter(counted);
+
+  CsFate fate = cs_stretches_enter(counted);
+  if (__atomic_load_n(&follows_waits, __ATOMIC_RELAXED) != (fate == CS_FATE_TIMED))
+    follow_waits();
+  return fate;
 }
 
 static void
@@ -277,6 +337,8 @@ leave(Call *call, Role role, const CUpti_CallbackData *about)
   const CsRecord *copy = call->counted.copy;
   bool has_copied = copy && copy->amount > 0 && *(const CUresult *)about->functionReturnValue == 0;
 
+  if (role == ROLE_ALLOCATE)
+    __atomic_fetch_add(&n_changes, 1, __ATOMIC_RELAXED);
   if (call->fate == CS_FATE_TALLIED && has_copied)
     cs_stretches_tally(&call->counted);
   if (call->fate >= CS_FATE_WATCHED && role >= ROLE_LAUNCH)
@@ -284,6 +346,8 @@ leave(Call *call, Role role, const CUpti_CallbackData *about)
   if (call->fate != CS_FATE_TIMED)
     return;
   call->record.end_ns = cs_cupti_now_ns();
+  /* The first call of a stretch began in the gap. */
+  has_copied = has_copied && call->is_asked;
   if (has_copied && is_host(copy->source))
     cs_contents_compare_upload(&call->record, argument(about, 1), copy->amount);
   else if (has_copied && is_host(copy->destination) &&
@@ -304,10 +368,10 @@ note(Role role, const CUpti_CallbackData *about)
     note_question(argument(about, role == ROLE_QUESTION ? 2 : 3));
   else if (role == ROLE_EVENT_RECORD)
     record_event(about);
-  else if (role != ROLE_STREAM_EVENT_WAIT)
-    return false;
-  else if (cs_stretches_is_timing())
+  else if (role == ROLE_STREAM_EVENT_WAIT)
     await_event(about, argument(about, 1), number_stream(about, argument(about, 0)));
+  else
+    return false;
   return true;
 }
 
@@ -320,21 +384,28 @@ cs_calls_on_callback(void *data, CUpti_CallbackDomain domain, CUpti_CallbackId i
   const CUpti_CallbackData *about = details;
   Role role = roles[id % MAX_CALLBACK_ID];
   int error = errno;
+  bool is_counted = role >= ROLE_LAUNCH;
 
-  if (about->callbackSite == CUPTI_API_ENTER && call->depth++ == 0) {
-    call->fate = CS_FATE_COUNTED;
-    if (!note(role, about))
+  if (about->callbackSite == CUPTI_API_ENTER) {
+    if (call->depth++ == 0 && !note(role, about)) {
+      call->id = id;
       enter(call, role, about);
-  } else if (about->callbackSite == CUPTI_API_EXIT && call->depth > 0 && --call->depth == 0 &&
-             call->fate != CS_FATE_COUNTED) {
-    leave(call, role, about);
+    }
+    call->depth -= !is_counted;
+  } else {
+    call->depth -= is_counted && call->depth > 0;
+    if (call->depth == 0 && call->id == id && call->record.correlation == about->correlationId) {
+      call->id = 0;
+      leave(call, role, about);
+    }
   }
   errno = error;
 }
 
 void
-cs_calls_prepare(void *driver)
+cs_calls_prepare(CUpti_SubscriberHandle handle, void *driver)
 {
+  subscriber = handle;
   get_attributes = dlsym(driver, "cuPointerGetAttributes");
   is_python = cs_python_prepare();
   if (!is_python)
@@ -352,9 +423,7 @@ cs_calls_prepare(void *driver)
 }
 
 void
-cs_calls_follow(CUpti_SubscriberHandle subscriber, bool is_on)
+cs_calls_follow(bool is_on)
 {
-  for (CUpti_CallbackId id = 1; id < MAX_CALLBACK_ID; id++)
-    if (roles[id] != ROLE_NONE)
-      cs_cupti.EnableCallback(is_on, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id);
+  follow(ROLE_QUESTION, ROLE_HIDDEN_COPY, is_on);
 }

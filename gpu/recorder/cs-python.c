@@ -124,13 +124,28 @@ follow(const char *object, int offset)
   return *(char *const *)(object + offset);
 }
 
+/* The beginnings of the last two objects that were read in another thread's stack. */
+typedef struct {
+  const char *object;
+  char *words[10];
+} Glimpse;
+
+static __thread Glimpse glimpses[2];
+
 /* The same for another thread, which may have gone on. NULL where that fails. */
 static char *
 follow_warily(const char *object, int offset)
 {
-  char *pointer = NULL;
+  Glimpse found = glimpses[object != glimpses[0].object];
 
-  return object && cs_peek(&pointer, object + offset, sizeof pointer) ? pointer : NULL;
+  if (object != found.object && !cs_peek(found.words, object, sizeof found.words))
+    return NULL;
+  found.object = object;
+  if (object != glimpses[0].object) {
+    glimpses[1] = glimpses[0];
+    glimpses[0] = found;
+  }
+  return object ? found.words[offset / sizeof *found.words] : NULL;
 }
 
 typedef char *(*Follow)(const char *object, int offset);
@@ -342,14 +357,21 @@ cs_python_note_thread(void)
     __atomic_store_n(&last_state, state, __ATOMIC_RELAXED);
 }
 
+static const char *
+find_top_anew(const char *state)
+{
+  memset(glimpses, 0, sizeof glimpses);
+  return find_top(state, follow_warily);
+}
+
 uint32_t
 cs_python_find_waiting_site(bool *awaits_download)
 {
   const char *state = __atomic_load_n(&last_state, __ATOMIC_RELAXED);
-  const char *top = state && layout->instruction ? find_top(state, follow_warily) : NULL;
+  const char *top = state && layout->instruction ? find_top_anew(state) : NULL;
   Stack stack = top ? read_stack(state, follow_warily) : (Stack){0};
 
-  if (stack.n_users == 0 || find_top(state, follow_warily) != top)
+  if (stack.n_users == 0 || find_top_anew(state) != top)
     return 0;
   *awaits_download = stack.base_owner == OWNER_JAX_ARRAY;
   return number_site(&stack);

@@ -149,7 +149,7 @@ write_until_exit(void *get_device_name)
     cs_queue_header.has_finished = is_exiting;
   }
   if (!is_exiting && subscriber) {
-    cs_calls_follow(subscriber, false);
+    cs_calls_follow(false);
     cs_stretches_stop();
   }
   sem_post(&finished);
@@ -180,8 +180,8 @@ start_cupti(void *driver)
   if (result != CUPTI_SUCCESS)
     return CS_SPOOL_CUPTI_FAILED;
 
-  cs_calls_prepare(driver);
-  cs_calls_follow(subscriber, true);
+  cs_calls_prepare(subscriber, driver);
+  cs_calls_follow(true);
   cs_nvtx_start();
   return CS_SPOOL_RECORDING;
 }

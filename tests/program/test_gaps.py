@@ -66,6 +66,14 @@ class Gaps(CliCase):
             ratio = found["findings"][0][name] / free["findings"][0][name]
             self.assertAlmostEqual(ratio, 1, delta=0.01, msg=name)
 
+    def test_a_slow_beginning_is_not_the_step_because_it_was_timed(self):
+        trace = Recording(kernel=5, host=497, cost=0).run(20)
+        trace.times = (5, 47, 0)
+        found = self.analyze(trace.run(8, 100))
+        usual = self.analyze(Recording(kernel=5, host=47, cost=0).run(20))
+        for name in ("step_seconds", "predicted_step_seconds", "gpu_idle_share"):
+            self.assertAlmostEqual(found[name] / usual[name], 1, delta=0.02, msg=name)
+
     def test_a_host_that_runs_ahead_does_not_set_the_step(self):
         found = self.analyze(Recording(100, host=57, cost=10, waits=False).run(40, 30, 40, 30))
         self.assertEqual(found["steps"], 140 * N_KERNELS)

@@ -42,7 +42,8 @@ is_in_library(const CsGroup *group)
 {
   return strstr(group->inner, ": ") && !strstr(group->inner, "aten::") &&
          !g_regex_match_simple(
-             "^(torch|jax|jaxlib|cupyx?|numba|numba_cuda|cuda|numpy)/|^\\w+\\.py|^libtorch",
+             "^torch/(?!serial|autograd|distributed|optim|nn/parallel)|"
+             "^(jax|jaxlib|cupyx?|numba|numba_cuda|cuda|numpy)/|^\\w+\\.py|^libtorch",
              group->inner, 0, 0);
 }
 

@@ -204,9 +204,8 @@ say_own_work(GString *text, const CsProfile *profile)
   else
     cs_add_sentence(text, _("A CPU profiler, such as py-spy or perf, shows what the host does."));
   if (!breakdown->range && breakdown->before && breakdown->before->direction == CS_COPY_H2D &&
-      breakdown->before->bytes >= CS_LINK_BYTES &&
-      breakdown->after->group != breakdown->before->group &&
-      profile->library == CS_LIBRARY_PYTORCH && breakdown->shares[CS_SHARE_HOST] > 2 * LARGE_SHARE)
+      breakdown->before->bytes >= CS_LINK_BYTES && profile->library == CS_LIBRARY_PYTORCH &&
+      breakdown->shares[CS_SHARE_HOST] > 2 * LARGE_SHARE)
     cs_add_sentence(text,
                     _("If a DataLoader makes that batch, give it more workers, with num_workers."));
   if (profile->tool == CS_TOOL_RECORDER && breakdown->part->allocations->len == 0)
@@ -265,7 +264,10 @@ cs_headline_write_extent(const CsProfile *profile)
                     cs_keep(t, cs_format_percent(profile->timed_seconds / profile->seconds)));
   if (steps->seconds <= (1 - CS_SHOWN_SHARE) * steps->timed_seconds)
     cs_add_sentence(
-        text, _("Recording added %s to a timed step, which is taken off the step and the savings."),
+        text,
+        steps->is_cost_whole
+            ? _("A timed step took %s longer than the others, which the figures leave out.")
+            : _("Recording added %s to a step, which the figures leave out."),
         cs_keep(t, cs_format_seconds(steps->timed_seconds - steps->seconds)));
   if (steps->warm_start >= NOTABLE_SHARE * profile->seconds)
     cs_add_sentence(text, _("Start-up takes %s."),

@@ -10,9 +10,6 @@
  * its calls came. */
 #define WINDOW_PIECES 8
 
-/* A gap that seems faster still holds other work than the loop's. */
-#define LEAST_SCALE 0.3
-
 /* A host that is quicker than this share of a step runs ahead of the GPU. */
 #define IN_STEP_SHARE 0.95
 
@@ -216,25 +213,15 @@ time_timed(const CsSteps *steps, guint count)
   return find_median(windows);
 }
 
-/* What the host takes for a step, in the gaps and between them. NAN where that is not known. */
-typedef struct {
-  double untimed_seconds;
-  double timed_seconds;
-} Pace;
-
-static Pace
-find_pace(const CsSteps *steps, const GArray *gaps, double calls_per_step)
+/* How many steps are compared at a time. */
+static guint
+choose_window(const GArray *gaps, double calls_per_step)
 {
   g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(double));
 
   for (guint i = 0; i < gaps->len; i++)
     g_array_append_vals(sizes, &(double){g_array_index(gaps, CsGap, i).n_calls}, 1);
-  if (!steps->has_loop || gaps->len == 0)
-    return (Pace){NAN, NAN};
-
-  guint count = (guint)CLAMP(ceil(WINDOW_PIECES * find_median(sizes) / calls_per_step), 1, 1e9);
-  return (Pace){time_untimed(gaps, count * calls_per_step) / count,
-                time_timed(steps, count) / count};
+  return (guint)fmin(fmax(ceil(WINDOW_PIECES * find_median(sizes) / calls_per_step), 1), 1e9);
 }
 
 static double
@@ -265,34 +252,45 @@ remove_cost(CsGraph *graph, const CsTrace *trace, guint32 process, double counte
   }
 }
 
+/* The gaps give the host's own pace, and so tell a slow beginning from the usual step. */
+static void
+allow_for_cost(CsSteps *steps, CsGraph *graph, const CsTrace *trace, guint32 process,
+               const GArray *gaps, double calls_per_step)
+{
+  guint count = choose_window(gaps, calls_per_step);
+  double untimed = time_untimed(gaps, count * calls_per_step) / count;
+
+  if (steps->weight > 2 && untimed > 0)
+    cs_steps_skip_warming(steps, graph, untimed);
+
+  double timed = time_timed(steps, count) / count;
+  double cost = MIN(timed, steps->timed_seconds) * (untimed > timed ? 0 : 1 - untimed / timed);
+
+  steps->is_cost_whole = !isnan(cost);
+  steps->seconds = steps->timed_seconds;
+  remove_cost(graph, trace, process, cost / calls_per_step);
+  cs_steps_set_baseline(steps, graph);
+  /* Some of it may be on the GPU, as in a graph. */
+  if (timed > IN_STEP_SHARE * steps->timed_seconds)
+    steps->seconds = fmax(fmin(steps->seconds, steps->timed_seconds - cost), 1e-9);
+}
+
 void
 cs_steps_allow_for_recorder(CsSteps *steps, CsGraph *graph, const CsSplicedTrace *trace,
                             CsOwner owner)
 {
   g_autoptr(GArray) gaps = find_gaps(steps, trace, owner.process);
   double calls_per_step = gaps->len > 0 ? count_calls(steps, graph, trace, owner.process) : 1;
-  Pace pace = find_pace(steps, gaps, calls_per_step);
-  double scale = pace.untimed_seconds / pace.timed_seconds;
-  double n_calls = 0;
-  double seconds = 0;
 
+  steps->weight = 1;
+  steps->seconds = steps->timed_seconds;
   for (guint i = 0; i < gaps->len; i++) {
-    n_calls += g_array_index(gaps, CsGap, i).n_calls;
-    seconds += g_array_index(gaps, CsGap, i).end - g_array_index(gaps, CsGap, i).start;
-  }
-  steps->weight = 1 + n_calls / calls_per_step / steps->count;
-  steps->total = steps->has_loop ? round(steps->weight * steps->count) : 1;
-  steps->is_cost_whole = scale >= LEAST_SCALE;
-  steps->seconds = steps->timed_seconds + (steps->has_loop ? 0 : seconds);
-  if (trace->tool != CS_TOOL_RECORDER || !steps->has_loop)
-    return;
+    const CsGap *gap = &g_array_index(gaps, CsGap, i);
 
-  double cost = steps->is_cost_whole
-                    ? MIN(pace.timed_seconds, steps->timed_seconds) * MAX(1 - scale, 0)
-                    : NAN;
-  remove_cost(graph, trace, owner.process, cost / calls_per_step);
-  cs_steps_set_baseline(steps, graph);
-  /* Some of it may be on the GPU, as in a graph. */
-  if (pace.timed_seconds > IN_STEP_SHARE * steps->timed_seconds)
-    steps->seconds = fmin(steps->seconds, steps->timed_seconds - cost);
+    steps->weight += gap->n_calls / calls_per_step / steps->count;
+    steps->seconds += steps->has_loop ? 0 : gap->end - gap->start;
+  }
+  steps->total = steps->has_loop ? round(steps->weight * steps->count) : 1;
+  if (trace->tool == CS_TOOL_RECORDER && steps->has_loop)
+    allow_for_cost(steps, graph, trace, owner.process, gaps, calls_per_step);
 }

@@ -120,20 +120,46 @@ find_length(const CsSteps *steps, guint index, const CsGraph *graph, const doubl
 }
 
 static void
-measure(CsSteps *steps, const CsGraph *graph)
+measure_loop(CsSteps *steps, const CsGraph *graph)
 {
-  g_autofree double *sorted = g_new(double, steps->count);
-
-  for (guint i = 0; i < steps->count; i++)
-    sorted[i] = steps->recorded_seconds[i] = find_length(steps, i, graph, NULL);
-  steps->timed_seconds = MAX(cs_quartiles(sorted, steps->count).median, 1e-9);
-  while (steps->n_warming + 1 < steps->count &&
-         steps->recorded_seconds[steps->n_warming] > WARMING_SLOWDOWN * steps->timed_seconds)
-    steps->n_warming++;
   steps->start = cs_steps_find_start(steps, 0, graph, NULL);
   steps->warm_start = cs_steps_find_start(steps, steps->n_warming, graph, NULL);
   steps->end = MAX(cs_steps_find_start(steps, steps->count, graph, NULL), steps->warm_start + 1e-9);
   steps->mean_seconds = (steps->end - steps->warm_start) / (steps->count - steps->n_warming);
+}
+
+static double
+find_median(const double *values, guint count)
+{
+  g_autofree double *sorted = g_memdup2(values, count * sizeof *values);
+
+  return MAX(cs_quartiles(sorted, count).median, 1e-9);
+}
+
+void
+cs_steps_skip_warming(CsSteps *steps, const CsGraph *graph, double usual_seconds)
+{
+  guint first = steps->n_warming;
+
+  while (steps->n_warming + 1 < steps->count &&
+         cs_steps_measure_on_host(steps, steps->n_warming) > WARMING_SLOWDOWN * usual_seconds)
+    steps->n_warming++;
+  if (steps->n_warming > first)
+    steps->timed_seconds =
+        find_median(steps->recorded_seconds + steps->n_warming, steps->count - steps->n_warming);
+  measure_loop(steps, graph);
+}
+
+static void
+measure(CsSteps *steps, const CsGraph *graph)
+{
+  for (guint i = 0; i < steps->count; i++)
+    steps->recorded_seconds[i] = find_length(steps, i, graph, NULL);
+  steps->timed_seconds = find_median(steps->recorded_seconds, steps->count);
+  while (steps->n_warming + 1 < steps->count &&
+         steps->recorded_seconds[steps->n_warming] > WARMING_SLOWDOWN * steps->timed_seconds)
+    steps->n_warming++;
+  measure_loop(steps, graph);
 }
 
 CsSteps *

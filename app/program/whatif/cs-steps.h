@@ -39,6 +39,9 @@ double cs_steps_find_start(const CsSteps *steps, guint index, const CsGraph *gra
 /* From its first call to the next step's, however far the GPU has got. */
 double cs_steps_measure_on_host(const CsSteps *steps, guint index);
 
+/* For a usual time on the host that is known from elsewhere. The median then leaves those out. */
+void cs_steps_skip_warming(CsSteps *steps, const CsGraph *graph, double usual_seconds);
+
 /* After a change to the graph's delays, which shortens `seconds` too. */
 void cs_steps_set_baseline(CsSteps *steps, const CsGraph *graph);
 
