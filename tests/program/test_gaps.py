@@ -79,6 +79,16 @@ class Gaps(CliCase):
         self.assertEqual(found["steps"], 140 * N_KERNELS)
         self.assertAlmostEqual(found["step_seconds"], 100e-6, delta=1e-6)
 
+    def test_a_call_that_is_blocked_far_into_a_gap_hides_no_later_ones(self):
+        trace = Recording(kernel=5, host=47, cost=0).run(10)
+        trace.event("cuda_runtime", "cudaLaunchKernel", trace.now - 1, 50000, correlation=10**6)
+        trace.run(0, 50, 10)
+        for event in trace.events:
+            if event["name"] == "cudaMemcpyAsync" or event["cat"] == "untimed_memcpy":
+                event["args"]["site"] = "a.py:1"
+        found = self.analyze(trace)["findings"]
+        self.assertEqual([(row["site"], row["copies"]) for row in found], [("a.py:1", 70)])
+
     def test_bytes_that_may_be_in_flight_are_no_match(self):
         for waits, cause in ((True, "repeated"), (False, "serial")):
             trace = Recording(0, 0, 0)

@@ -160,7 +160,7 @@ cs_sites_find_python(CsSites *sites, const char *text)
       add_python_frame(inner, frames[i]);
     else if (*path && i == N_INNER_FRAMES)
       site = make_site(sites, path + 1, line, NULL);
-    else if (*path)
+    else if (*path && !g_str_equal(frames[i], frames[i - 1]))
       add_caller(callers, path + 1, line);
   }
   site.inner = cs_trace_intern(sites->trace, inner->str, -1);

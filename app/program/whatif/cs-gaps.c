@@ -17,7 +17,8 @@
 
 typedef struct {
   guint64 key; /* a call's process and correlation */
-  double seconds;
+  double end;
+  double seconds; /* of the gaps before that */
 } Shift;
 
 /* Each process's gaps as joined time ranges. */
@@ -43,23 +44,31 @@ gather(const GArray *gaps)
 }
 
 static double
-measure_gaps(GHashTable *processes, guint32 process, double start, double end)
+measure_gaps(GHashTable *processes, guint32 process, double until)
 {
   const GArray *ranges = g_hash_table_lookup(processes, GUINT_TO_POINTER(process));
 
-  return ranges ? cs_time_ranges_measure(ranges, start, end) : 0;
+  return ranges ? cs_time_ranges_measure(ranges, -INFINITY, until) : 0;
 }
 
 static void
-shift(CsTrace *trace, double seconds, double *start, double *end)
+shift(CsTrace *trace, double *start, double start_seconds, double *end, double end_seconds)
 {
-  *start -= seconds;
-  *end -= seconds;
+  *start -= start_seconds;
+  *end = MAX(*end - end_seconds, *start);
   trace->end = MAX(trace->end, *end);
 }
 
-/* Work moves with its call. What was queued before a gap then stands for what the next stretch
- * found queued. */
+/* A call may be blocked far into a gap that another thread began, and loses that part. */
+static void
+close_up(CsTrace *trace, GHashTable *processes, guint32 process, double *start, double *end)
+{
+  shift(trace, start, measure_gaps(processes, process, *start), end,
+        measure_gaps(processes, process, *end));
+}
+
+/* Work that outlasts its call moves with that. What was queued before a gap then stands for what
+ * the next stretch found queued. */
 static void
 shift_events(CsTrace *trace, GHashTable *processes)
 {
@@ -67,29 +76,28 @@ shift_events(CsTrace *trace, GHashTable *processes)
 
   for (guint i = 0; i < trace->calls->len; i++) {
     CsCall *call = &g_array_index(trace->calls, CsCall, i);
-    Shift own = {(guint64)call->process << 32 | call->correlation,
-                 measure_gaps(processes, call->process, -INFINITY, call->start)};
+    Shift own = {(guint64)call->process << 32 | call->correlation, call->end,
+                 measure_gaps(processes, call->process, call->end)};
 
     g_array_append_val(shifts, own);
-    shift(trace, own.seconds, &call->start, &call->end);
+    close_up(trace, processes, call->process, &call->start, &call->end);
   }
   cs_sort(shifts, cs_compare_wholes);
   for (guint i = 0; i < trace->works->len; i++) {
     CsWork *work = &g_array_index(trace->works, CsWork, i);
-    guint count =
-        cs_count_before(shifts, &(Shift){((guint64)work->process << 32 | work->correlation) + 1},
-                        cs_compare_wholes);
+    Shift next = {((guint64)work->process << 32 | work->correlation) + 1};
+    guint count = cs_count_before(shifts, &next, cs_compare_wholes);
     const Shift *own = count > 0 ? &g_array_index(shifts, Shift, count - 1) : NULL;
 
-    shift(trace, own && own->key >> 32 == work->process ? own->seconds : 0, &work->start,
-          &work->end);
+    if (own && own->key >> 32 == work->process && work->end > own->end)
+      shift(trace, &work->start, own->seconds, &work->end, own->seconds);
+    else
+      close_up(trace, processes, work->process, &work->start, &work->end);
   }
   for (guint i = 0; i < trace->ranges->len; i++) {
     CsRange *range = &g_array_index(trace->ranges, CsRange, i);
 
-    range->end -= measure_gaps(processes, range->process, range->start, range->end);
-    shift(trace, measure_gaps(processes, range->process, -INFINITY, range->start), &range->start,
-          &range->end);
+    close_up(trace, processes, range->process, &range->start, &range->end);
   }
 }
 

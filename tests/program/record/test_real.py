@@ -66,8 +66,8 @@ class RealPrograms(FakeCase):
 
     def test_counts_stay_exact_where_only_stretches_are_timed(self):
         trace = self.record(Path(sys.argv[2]).resolve(), "hurry")
-        self.assert_marks(trace, marks_in(PROGRAMS / "copies.cu", label="hurry: "))
         self.assertEqual(sum(row["copies"] for row in trace["findings"]), 204000)
+        self.assert_marks(trace, marks_in(PROGRAMS / "copies.cu", label="hurry: "))
         self.assertIn("only counted the copies", self.report)
 
     def test_all_but_the_last_second_survives_a_kill(self):
