@@ -1,4 +1,4 @@
-"""The verdicts of real_table.py, on a real trace with made-up timings."""
+"""The verdicts of real_table.py, on real traces with their own timings and with made-up ones."""
 
 import json
 import shutil
@@ -10,11 +10,29 @@ from cli_case import CliCase
 from real_table import judge
 
 TRACES = Path(__file__).resolve().parents[1] / "program" / "programs"
+RECORDED = Path(__file__).resolve().parent / "recorded"
 NAME = "train_amp.slow"
 
 
 def timed(step_seconds, result=1, peak_bytes=1 << 30):
     return {"step_seconds": step_seconds, "steps": 26, "result": result, "peak_bytes": peak_bytes}
+
+
+class Recorded(CliCase):
+    def test_each_has_its_cause_and_gains_what_was_predicted(self):
+        names = [path.name.removesuffix(".json.gz") for path in RECORDED.glob("*.*.json.gz")]
+        rows = judge(self.program, RECORDED, names)[0]["programs"]
+        self.assertEqual(len(rows), 11)
+        for row in rows:
+            with self.subTest(row["name"]):
+                self.assertEqual(row["errors"] + [m for m in row["misses"] if m != "steps"], [])
+                self.assertAlmostEqual(row["steps"], row["true_steps"], delta=1)
+
+    def test_before_and_after(self):
+        both = (RECORDED / f"pipeline.{mode}.json.gz" for mode in ("slow", "serial"))
+        found = self.json("analyze", *both, "--replay", RECORDED / "curves.json.gz")
+        ratio = found["promised_step_seconds"] / found["gained_step_seconds"]
+        self.assertAlmostEqual(ratio, 1, delta=0.05)
 
 
 class Verdicts(CliCase):

@@ -27,8 +27,7 @@ static const struct {
     {CS_CAUSE_WAITING, CS_COPY_D2H, "lightning.*to_item",
      N_("Lightning reads a logged value here: log it without prog_bar=True, and raise "
         "log_every_n_steps")},
-    {CS_CAUSE_PAGEABLE, CS_COPY_H2D,
-     "lightning.*batch_to|^accelerate/utils/operations|^transformers/trainer",
+    {CS_CAUSE_PAGEABLE, CS_COPY_H2D, "lightning.*batch_to|^accelerate/utils/operations",
      N_("The library sends a DataLoader’s batch here: give that pin_memory=True, with num_workers "
         "above 0")},
     {CS_CAUSE_PAGEABLE, CS_COPY_H2D, "^accelerate/(hooks|utils/modeling)",

@@ -253,22 +253,14 @@ cs_headline_write_extent(const CsProfile *profile)
         text, ngettext("The trace has %s step.", "The trace has %s steps.", (gulong)steps->total),
         cs_keep(t, cs_format_count((guint64)steps->total)));
   if (steps->total > steps->count)
-    cs_add_sentence(text,
-                    _("To slow it less, the recorder timed %s of them, and only counted the copies "
-                      "of the others."),
+    cs_add_sentence(text, _("The recorder timed %s of them, and counted all copies."),
                     cs_keep(t, cs_format_count(steps->count)));
   else if (profile->timed_seconds < profile->seconds)
-    cs_add_sentence(text,
-                    _("To slow it less, the recorder timed %s of the run, and only counted the "
-                      "copies in the rest."),
+    cs_add_sentence(text, _("The recorder timed %s of the run, and counted all copies."),
                     cs_keep(t, cs_format_percent(profile->timed_seconds / profile->seconds)));
   if (steps->seconds <= (1 - CS_SHOWN_SHARE) * steps->timed_seconds)
-    cs_add_sentence(
-        text,
-        steps->is_cost_whole
-            ? _("A timed step took %s longer than the others, which the figures leave out.")
-            : _("Recording added %s to a step, which the figures leave out."),
-        cs_keep(t, cs_format_seconds(steps->timed_seconds - steps->seconds)));
+    cs_add_sentence(text, _("The figures leave out %s a step that recording added."),
+                    cs_keep(t, cs_format_seconds(steps->timed_seconds - steps->seconds)));
   if (steps->warm_start >= NOTABLE_SHARE * profile->seconds)
     cs_add_sentence(text, _("Start-up takes %s."),
                     cs_keep(t, cs_format_seconds(steps->warm_start)));

@@ -255,7 +255,8 @@ visit(CsSites *sites, Walk *walk, const char *path, Dwarf_Addr address)
   gboolean is_own = !cs_is_installed_module(path);
   int line = 0;
 
-  if (cs_is_cudas_function(symbol))
+  /* The entry point has no line, and would be given the nearest. */
+  if (cs_is_cudas_function(symbol) || g_strcmp0(symbol, "_start") == 0)
     return;
 
   g_autofree char *file = symbol && is_own ? find_line(module, address, &line) : NULL;

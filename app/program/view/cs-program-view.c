@@ -20,6 +20,17 @@ cs_program_view_get_step(const CsProgramView *shown, CsStrip strip)
   return (CsTimeRange){start, start + cs_trace_timeline_measure_step(timeline, step)};
 }
 
+double
+cs_program_view_get_cost(const CsProgramView *shown, CsStrip strip)
+{
+  const CsSteps *steps = shown->timelines[strip]->profile->steps;
+  guint step = strip < CS_STRIP_RECORDED ? shown->step_before : shown->step;
+
+  return strip == CS_STRIP_BEFORE || strip == CS_STRIP_RECORDED
+             ? steps->recorded_seconds[step] - steps->baseline_seconds[step]
+             : 0;
+}
+
 static double
 measure_longest_step(const CsProgramView *shown)
 {

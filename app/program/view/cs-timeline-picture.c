@@ -190,7 +190,8 @@ paint_lane(Picture *picture, const Strip *strip, const CsLane *lane, CsRect box)
 
 /* Strips */
 
-/* From the end of the step that it is held against, back to its own. */
+/* From the end of the step that it is held against, back to its own. The recorder's cost is no
+ * gain. */
 static void
 paint_gain(const Picture *picture, CsStrip which, const Strip *strip, double y)
 {
@@ -203,6 +204,8 @@ paint_gain(const Picture *picture, CsStrip which, const Strip *strip, double y)
 
   Strip other = place_strip(picture->shown, base, &picture->map->plot);
   double from = to_x(strip, strip->step.end) + GAP / 2;
+  other.step.end += cs_program_view_get_cost(picture->shown, which) -
+                    cs_program_view_get_cost(picture->shown, base);
   double until = to_x(&other, other.step.end);
   g_autofree char *time = cs_format_seconds(
       MAX(other.step.end - other.step.start - strip->step.end + strip->step.start, 0));

@@ -63,9 +63,14 @@ describe_sight(const CsProgramView *shown, CsStrip strip)
                        : g_strdup(_("from the start of the run"));
   if (!steps->has_loop)
     return g_strdup_printf(_("the run takes %s"), time);
-  return g_strdup_printf(_("step %u of %u takes %s"),
-                         (strip < CS_STRIP_RECORDED ? shown->step_before : shown->step) + 1,
-                         steps->count, time);
+
+  guint number = (strip < CS_STRIP_RECORDED ? shown->step_before : shown->step) + 1;
+  double cost = cs_program_view_get_cost(shown, strip);
+  g_autofree char *part = cs_format_seconds(cost);
+  if (cost < CS_SHOWN_SHARE * steps->seconds)
+    return g_strdup_printf(_("step %u of %u takes %s"), number, steps->count, time);
+  return g_strdup_printf(_("step %u of %u takes %s, of which recording adds %s"), number,
+                         steps->count, time, part);
 }
 
 static char *

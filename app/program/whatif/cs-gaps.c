@@ -190,15 +190,16 @@ time_untimed(const GArray *gaps, double n_calls)
     const CsGap *gap = &g_array_index(gaps, CsGap, i);
     double length = gap->end - gap->start;
 
-    if (gap->n_calls >= missing) {
-      double rest = length * (1 - missing / gap->n_calls);
-
-      g_array_append_vals(windows, &(double){seconds + length - rest}, 1);
-      seconds = rest - length;
-      missing += n_calls;
+    if (gap->n_calls < missing) {
+      seconds += length;
+      missing -= gap->n_calls;
+      continue;
     }
-    seconds += length;
-    missing -= gap->n_calls;
+
+    double over = fmod(gap->n_calls - missing, n_calls);
+    g_array_append_vals(windows, &(double){seconds + length * missing / gap->n_calls}, 1);
+    seconds = length * over / gap->n_calls;
+    missing = n_calls - over;
   }
   return windows->len >= 2 ? find_median(windows) : NAN;
 }

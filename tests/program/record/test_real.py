@@ -68,7 +68,7 @@ class RealPrograms(FakeCase):
         trace = self.record(Path(sys.argv[2]).resolve(), "hurry")
         self.assertEqual(sum(row["copies"] for row in trace["findings"]), 204000)
         self.assert_marks(trace, marks_in(PROGRAMS / "copies.cu", label="hurry: "))
-        self.assertIn("only counted the copies", self.report)
+        self.assertIn("counted all copies", self.report)
 
     def test_all_but_the_last_second_survives_a_kill(self):
         trace = self.record(Path(sys.argv[2]).resolve(), "die", code=128 + signal.SIGKILL)

@@ -45,13 +45,15 @@ class Record(RecordCase):
             self.found(), [(site_of("The batch"), 10, 80 << 20), (site_of("A piece"), 8000, 512000)]
         )
         events = read_json(self.read("t.json"))["traceEvents"]
+        callers = {event["args"].get("callers") for event in events}
+        self.assertEqual(callers, {None, site_of("steps[s].run()")})
         self.assertEqual(sum(event["name"] == 'a "kernel"' for event in events), 10)
         self.assertEqual(sum(event["name"] == "cuLaunchKernel" for event in events), 10)
 
     def test_counts_stay_exact_where_only_stretches_are_timed(self):
         up, down = site_of("Up in a hurry"), site_of("Down in a hurry")
         self.record(PROGRAM, "hurry", "train")
-        self.assertIn("only counted the copies", self.report)
+        self.assertIn("counted all copies", self.report)
         self.assertEqual(
             self.found(),
             sorted(
