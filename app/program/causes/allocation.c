@@ -56,11 +56,19 @@ edit(CsRemedy *remedy, const CsGroup *group, CsEvidence evidence)
   return TRUE;
 }
 
+static void
+qualify(GString *text, const CsFinding *finding, CsEvidence evidence)
+{
+  if (*finding->group->inner)
+    cs_add_sentence(text, _("The saving includes the library’s own work for these calls."));
+}
+
 const CsCauseClass cs_cause_allocation = {
     "allocation",
     edit,
     {{N_("Allocates or frees in the loop"), N_("Allocate once before the loop, and free after it"),
       N_("Freeing also waits for the GPU, so add a wait where the host reads or refills a "
          "buffer.")}},
+    qualify,
     .spans_sites = TRUE,
 };

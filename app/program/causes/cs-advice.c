@@ -126,6 +126,9 @@ cs_advice_caution(const CsProfile *profile, const CsFinding *finding)
   if (advice.code && advice.code->once && finding->cause != CS_CAUSE_SMALL &&
       group->least_bytes < group->most_bytes && profile->library == CS_LIBRARY_CUDA)
     cs_add_sentence(text, _("The sizes vary, so allocate for the largest and use a part of it."));
+  if (advice.code && (advice.code->once || advice.code->before))
+    cs_add_sentence(text,
+                    _("Each copy or array that you change needs these variables for itself."));
   if (!advice.code || group->direction != CS_COPY_H2D || profile->library != CS_LIBRARY_PYTORCH)
     return g_string_free(text, text->len == 0);
   if (finding->cause == CS_CAUSE_PAGEABLE)

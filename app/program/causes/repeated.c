@@ -28,8 +28,10 @@ typedef struct {
   double n_compared;
   double n_new; /* of a size that is repeated */
   double n_late_new;
-  double kept_bytes; /* that would stay on the GPU */
-  double late_share; /* of the bytes in the last third of its copies, those that are repeats */
+  double n_late_others; /* of another size */
+  double most_bytes;    /* of a repeat */
+  double kept_bytes;    /* that would stay on the GPU */
+  double late_share;    /* of the bytes in the last third of its copies, those that are repeats */
 } Count;
 
 static Count
@@ -44,6 +46,9 @@ count_repeats(const CsGroup *group, GHashTable *sizes)
     double late = 3 * (i + 1) > 2 * group->indices->len ? (double)copy->bytes : 0;
 
     count.n_repeats += repeats;
+    count.most_bytes = MAX(count.most_bytes, repeats ? (double)copy->bytes : 0);
+    count.n_late_others += late > 0 && copy->match != CS_MATCH_UNKNOWN &&
+                           !g_hash_table_contains(sizes, GSIZE_TO_POINTER(copy->bytes));
     count.n_compared += repeats && copy->match == CS_MATCH_SAME;
     if (copy->match == CS_MATCH_NEW &&
         g_hash_table_contains(sizes, GSIZE_TO_POINTER(copy->bytes))) {
@@ -95,6 +100,9 @@ edit(CsRemedy *remedy, const CsGroup *group, CsEvidence evidence)
   else if (count.n_new > n_in_step)
     remedy->words =
         N_("Several sets of data take turns: send each once, and keep them all on the GPU");
+  else if (count.n_late_others > 0)
+    remedy->words =
+        N_("Send the data that stays the same once, apart from the line’s other copies");
   for (guint i = 0; i < group->indices->len; i++)
     if (is_repeat(cs_group_copy(group, i), sizes))
       replace(remedy->edit, cs_group_copy(group, i), evidence);
@@ -110,13 +118,16 @@ qualify(GString *text, const CsFinding *finding, CsEvidence evidence)
 
   cs_add_sentence(text, _("Keeping it takes %s of the GPU’s memory."),
                   cs_keep(t, cs_format_bytes(count.kept_bytes)));
-  if (count.late_share < NEARLY_ALL)
-    cs_add_sentence(text, _("Only %s of this site’s bytes were sent before, and the rest is new."),
-                    cs_keep(t, cs_format_percent(count.late_share)));
+  if (count.n_late_others > 0)
+    cs_add_sentence(text, _("The copy of %s is repeated, and others of this site are not."),
+                    cs_keep(t, cs_format_bytes(count.most_bytes)));
   if (count.n_compared < count.n_repeats)
-    cs_add_sentence(text, _("Repeats that matched in samples: %s. In every byte: %s."),
+    cs_add_sentence(text,
+                    _("Samples matched %s times, and comparing every byte confirmed %s of those."),
                     cs_keep(t, cs_format_count((guint64)count.n_repeats)),
                     cs_keep(t, cs_format_count((guint64)count.n_compared)));
+  if (cs_group_copy(finding->group, finding->group->indices->len - 1)->staged_seconds > 0)
+    cs_add_sentence(text, _("The saving includes the library’s own work for these calls."));
 }
 
 const CsCauseClass cs_cause_repeated = {

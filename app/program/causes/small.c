@@ -104,7 +104,7 @@ static void
 qualify(GString *text, const CsFinding *finding, CsEvidence evidence)
 {
   if (finding->seconds > finding->group->blocked_seconds && finding->group->has_calls)
-    cs_add_sentence(text, _("The saving includes the library’s work between the copies."));
+    cs_add_sentence(text, _("The saving includes the library’s own work for these calls."));
 }
 
 const CsCauseClass cs_cause_small = {

@@ -62,7 +62,7 @@ qualify(GString *text, const CsFinding *finding, CsEvidence evidence)
     seconds += own;
     bytes += own > 0 ? (double)cs_group_copy(group, i)->bytes : 0;
   }
-  cs_add_sentence(text, _("The host prepares %s, and the link moves %s."),
+  cs_add_sentence(text, _("The host fills a pinned buffer at %s, and the link then moves %s."),
                   cs_keep(t, cs_format_rate(bytes / seconds)),
                   cs_keep(t, cs_format_rate(group->bytes / group->gpu_seconds)));
 }

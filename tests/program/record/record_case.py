@@ -28,6 +28,12 @@ class RecordCase(CliCase):
         if sys.argv[3] != "none":
             self.skipTest("Python cannot load a library that has sanitizers")
 
+    def write(self, name, text):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+        return path
+
     def record(self, *command, code=0):
         self.cli(*RECORD, *command, code=code)
         self.report = " ".join(self.messages.split())

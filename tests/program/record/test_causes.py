@@ -50,11 +50,6 @@ class Causes(RecordCase):
         super().setUp()
         self.need_python()
 
-    def write(self, name, text):
-        path = self.folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text)
-
     def loop(self, *lines):
         """Records those lines as a step, and returns the first finding."""
         self.write("a.py", HEAD + "".join(f"    {line}\n" for line in lines))
@@ -83,6 +78,12 @@ class Causes(RecordCase):
             self.assertEqual(first["cause"], "repeated")
             self.assertIn(words, first["remedy"])
             self.assertNotIn("`", first["remedy"])
+
+    def test_no_code_for_a_line_that_also_sends_new_data(self):
+        first = self.loop("copy(device, data, N); cuda.fake_copy(1024)", "launch()")
+        self.assertEqual(first["cause"], "repeated")
+        self.assertNotIn("`", first["remedy"])
+        self.assertIn("The copy of 8 MiB is repeated, and others of this site are not", self.report)
 
     def test_one_byte_that_no_sample_holds(self):
         for place in (1000, 5000001, (8 << 20) - 33):

@@ -18,12 +18,6 @@ class Sources(RecordCase):
         super().setUp()
         self.need_python()
 
-    def write(self, name, text):
-        path = self.folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text)
-        return path
-
     def places(self):
         calls = [event["args"] for event in read_json(self.read("t.json"))["traceEvents"]]
         return {
