@@ -248,11 +248,11 @@ typedef struct {
 } Walk;
 
 static void
-visit(CsSites *sites, Walk *walk, const char *path, Dwarf_Addr address)
+visit(CsSites *sites, Walk *walk, const char *binary, Dwarf_Addr address)
 {
-  Dwfl_Module *module = find_module(sites, path, address);
+  Dwfl_Module *module = find_module(sites, binary, address);
   const char *symbol = module ? dwfl_module_addrname(module, address) : NULL;
-  gboolean is_own = !cs_is_installed_module(path);
+  gboolean is_own = !cs_is_installed_module(binary);
   int line = 0;
 
   /* The entry point has no line, and would be given the nearest. */
@@ -264,16 +264,17 @@ visit(CsSites *sites, Walk *walk, const char *path, Dwarf_Addr address)
     add_caller(walk->callers, file, line);
     walk->n_callers++;
   } else if (file) {
-    walk->site = make_site(sites, file, line, path);
-    walk->site.inner = walk->module && g_str_equal(walk->module, path) ? 0 : walk->innermost;
+    walk->site = make_site(sites, file, line, binary);
+    walk->site.inner = walk->module && g_str_equal(walk->module, binary) ? 0 : walk->innermost;
   }
-  if (is_own && (!walk->own || (symbol && !walk->has_symbol && g_str_equal(walk->module, path)))) {
-    walk->own = name_function(sites, path, symbol);
+  if (is_own &&
+      (!walk->own || (symbol && !walk->has_symbol && g_str_equal(walk->module, binary)))) {
+    walk->own = name_function(sites, binary, symbol);
     walk->has_symbol = symbol != NULL;
-    walk->module = path;
+    walk->module = binary;
   }
   if (!walk->innermost && (symbol || !is_own))
-    walk->innermost = name_function(sites, path, symbol);
+    walk->innermost = name_function(sites, binary, symbol);
 }
 
 /* Without a line it is a function, and in a stripped program only its file is known. */

@@ -58,7 +58,7 @@ put_string(Writer *writer, const char *text)
     if (*text == '"' || *text == '\\')
       put_char(writer, '\\');
     /* Reading makes a space of any control character too. */
-    put_char(writer, (guchar)*text < ' ' ? ' ' : *text);
+    put_char(writer, (char)((guchar)*text < ' ' ? ' ' : *text));
   }
   put_char(writer, '"');
 }

@@ -32,7 +32,7 @@ typedef struct {
 } CsProfile;
 
 /* The trace must have work. This may sort its events. */
-CsProfile *cs_profile_new(CsTrace *trace);
+CsProfile *cs_profile_new(CsTrace *whole);
 CsProfile *cs_profile_ref(CsProfile *profile);
 void cs_profile_unref(CsProfile *profile);
 

@@ -33,7 +33,8 @@ NVTX = """import ctypes, os
 Function = ctypes.c_void_p
 slots = (Function * 16)()
 table = (Function * 16)(*(ctypes.addressof(slots) + 8 * i for i in range(16)))
-@ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_int, ctypes.POINTER(Function), ctypes.POINTER(ctypes.c_uint))
+to = ctypes.POINTER
+@ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_int, to(Function), to(ctypes.c_uint))
 def get_functions(module, found, count):
     found[0], count[0] = ctypes.addressof(table), 16
     return module == 1
@@ -118,6 +119,8 @@ class Causes(RecordCase):
         self.assertNotIn("Allocate once", self.report)
 
     def test_a_library_that_stages_and_copies_on_its_own_threads(self):
+        if sys.version_info < (3, 11):
+            self.skipTest("another thread's frames are read only from Python 3.11")
         self.write("site-packages/jax/_src/array.py", LIBRARY)
         first = self.loop(
             "from jax._src import array; data[0] = step",
