@@ -99,6 +99,8 @@ class Gaps(CliCase):
                 if waits:
                     trace.synchronize()
             self.assertEqual(self.analyze(trace)["findings"][0]["cause"], cause)
+            text = " ".join(self.cli("analyze", "t.json", *MADE_UP).split())
+            self.assertEqual("If it is the same data each time" in text, not waits)
 
     def test_half_the_bytes(self):
         trace = Recording(0, 0, 0)

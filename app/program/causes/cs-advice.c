@@ -161,6 +161,29 @@ cs_finding_format_saving(const CsFinding *finding, const CsProfile *profile)
              : g_strdup(CS_NO_VALUE);
 }
 
+/* Nothing speaks against it, and nothing has confirmed it. Without matches, only a pageable source
+ * is worth the hint. */
+static gboolean
+may_repeat(const CsFinding *finding, const CsProfile *profile)
+{
+  const CsGroup *group = finding->group;
+  gboolean is_likely = finding->cause == CS_CAUSE_PAGEABLE;
+
+  if (group->direction != CS_COPY_H2D || !cs_group_repeats(group, profile) ||
+      group->least_bytes != group->most_bytes || cs_group_is_offloaded(group))
+    return FALSE;
+  for (guint i = 1; i < group->indices->len; i++) {
+    const CsCopy *copy = cs_group_copy(group, i);
+
+    if (copy->match == CS_MATCH_NEW || copy->match == CS_MATCH_CHANGED || copy->came_down)
+      return FALSE;
+    is_likely |= copy->match != CS_MATCH_UNKNOWN;
+  }
+
+  g_autoptr(GHashTable) confirmed = cs_group_confirm_sizes(group, FALSE);
+  return is_likely && g_hash_table_size(confirmed) == 0;
+}
+
 char *
 cs_advice_qualify(const CsProfile *profile, const CsFinding *finding, const CsCostModel *costs)
 {
@@ -183,6 +206,8 @@ cs_advice_qualify(const CsProfile *profile, const CsFinding *finding, const CsCo
       second->cause == CS_CAUSE_PAGEABLE && !second->has_no_figure)
     cs_add_sentence(text, _("If it has to travel, pinning this copy saves %s."),
                     cs_keep(t, format_saving(second, cs_group_repeats(group, profile))));
+  if (may_repeat(finding, profile))
+    cs_add_sentence(text, _("If it is the same data each time, send it only once."));
   if (finding->share > 0 && is_in_library(group) && !find_special_remedy(finding))
     cs_add_sentence(
         text,

@@ -105,10 +105,6 @@ qualify(GString *text, const CsFinding *finding, CsEvidence evidence)
         _("The destination seems to be new each time, and reusing an ordinary one gives %s of "
           "the saving."),
         cs_keep(t, cs_format_percent(reuse_share)));
-  if (cs_group_repeats(group, evidence.profile) && group->direction == CS_COPY_H2D &&
-      group->least_bytes == group->most_bytes &&
-      cs_group_copy(group, group->indices->len - 1)->match == CS_MATCH_UNKNOWN)
-    cs_add_sentence(text, _("If it is the same data each time, send it only once."));
 }
 
 const CsCauseClass cs_cause_pageable = {
