@@ -243,7 +243,7 @@ make_trace(const CsDiagnosis *diagnosis)
   set_real(object, "step_seconds", TRUE, profile->steps->seconds);
   set_real(object, "recorder_step_seconds",
            profile->tool == CS_TOOL_RECORDER && profile->steps->has_loop,
-           profile->steps->timed_seconds - profile->steps->seconds);
+           MAX(profile->steps->timed_seconds - profile->steps->seconds, 0));
   set_real(object, "predicted_step_seconds", TRUE, diagnosis->predicted_step_seconds);
   set_real(object, "gpu_idle_share", TRUE, profile->breakdown.idle_share);
   set_real(object, "gpu_seconds", TRUE, profile->gpu_seconds);

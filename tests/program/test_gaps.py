@@ -74,6 +74,13 @@ class Gaps(CliCase):
         for name in ("step_seconds", "predicted_step_seconds", "gpu_idle_share"):
             self.assertAlmostEqual(found[name] / usual[name], 1, delta=0.02, msg=name)
 
+    def test_nor_is_a_quick_one(self):
+        trace = Recording(kernel=5, host=47, cost=0).run(10)
+        trace.times = (5, 97, 0)
+        found = self.analyze(trace.run(0, 100))
+        usual = self.analyze(Recording(kernel=5, host=97, cost=0).run(20))
+        self.assertAlmostEqual(found["step_seconds"] / usual["step_seconds"], 1, delta=0.01)
+
     def test_a_host_that_runs_ahead_does_not_set_the_step(self):
         found = self.analyze(Recording(100, host=57, cost=10, waits=False).run(40, 30, 40, 30))
         self.assertEqual(found["steps"], 140 * N_KERNELS)

@@ -268,8 +268,9 @@ allow_for_cost(CsSteps *steps, CsGraph *graph, const CsTrace *trace, guint32 pro
 {
   guint count = choose_window(gaps, calls_per_step);
   double untimed = time_untimed(gaps, count * calls_per_step) / count;
+  gboolean is_mostly_untimed = steps->weight > 2 && untimed > 0;
 
-  if (steps->weight > 2 && untimed > 0)
+  if (is_mostly_untimed)
     cs_steps_skip_warming(steps, graph, untimed);
 
   double timed = time_timed(steps, count) / count;
@@ -279,9 +280,13 @@ allow_for_cost(CsSteps *steps, CsGraph *graph, const CsTrace *trace, guint32 pro
   steps->seconds = steps->timed_seconds;
   remove_cost(graph, trace, process, cost / calls_per_step);
   cs_steps_set_baseline(steps, graph);
-  /* Some of it may be on the GPU, as in a graph. */
-  if (timed > IN_STEP_SHARE * steps->timed_seconds)
-    steps->seconds = fmax(fmin(steps->seconds, steps->timed_seconds - cost), 1e-9);
+  if (!(timed > IN_STEP_SHARE * steps->timed_seconds))
+    return;
+  /* Some of the cost may be on the GPU, as in a graph. And most steps may be slower than the few.
+   */
+  steps->seconds = is_mostly_untimed && untimed > timed
+                       ? steps->timed_seconds * untimed / timed
+                       : fmax(fmin(steps->seconds, steps->timed_seconds - cost), 1e-9);
 }
 
 void
