@@ -122,24 +122,24 @@ cs_advice_caution(const CsProfile *profile, const CsFinding *finding)
   const CsGroup *group = finding->group;
   CsAdvice advice = cs_advice_find(profile, finding);
   GString *text = g_string_new(advice.caution ? _(advice.caution) : NULL);
+  gboolean is_torch_upload =
+      advice.code && group->direction == CS_COPY_H2D && profile->library == CS_LIBRARY_PYTORCH;
 
   if (advice.code && advice.code->once && finding->cause != CS_CAUSE_SMALL &&
       group->least_bytes < group->most_bytes && profile->library == CS_LIBRARY_CUDA)
     cs_add_sentence(text, _("The sizes vary, so allocate for the largest and use a part of it."));
-  if (advice.code && (advice.code->once || advice.code->before))
-    cs_add_sentence(text,
-                    _("Each copy or array that you change needs these variables for itself."));
-  if (!advice.code || group->direction != CS_COPY_H2D || profile->library != CS_LIBRARY_PYTORCH)
-    return g_string_free(text, text->len == 0);
-  if (finding->cause == CS_CAUSE_PAGEABLE)
+  if (is_torch_upload && finding->cause == CS_CAUSE_PAGEABLE)
     cs_add_sentence(
         text,
         _("For the whole saving, make the data in the pinned buffer instead of copying it there."));
-  if (finding->cause == CS_CAUSE_PAGEABLE ||
-      (finding->cause == CS_CAUSE_STAGING && !is_in_library(group)))
+  if (is_torch_upload && (finding->cause == CS_CAUSE_PAGEABLE ||
+                          (finding->cause == CS_CAUSE_STAGING && !is_in_library(group))))
     cs_add_sentence(text,
                     _("For a DataLoader’s batches, set pin_memory=True instead, with num_workers "
                       "above 0: without workers it can slow the step."));
+  if (advice.code && (advice.code->once || advice.code->before))
+    cs_add_sentence(text,
+                    _("Each copy or array that you change needs these variables for itself."));
   return g_string_free(text, text->len == 0);
 }
 

@@ -119,8 +119,6 @@ class Causes(RecordCase):
         self.assertNotIn("Allocate once", self.report)
 
     def test_a_library_that_stages_and_copies_on_its_own_threads(self):
-        if sys.version_info < (3, 11):
-            self.skipTest("another thread's frames are read only from Python 3.11")
         self.write("site-packages/jax/_src/array.py", LIBRARY)
         first = self.loop(
             "from jax._src import array; data[0] = step",
