@@ -3,6 +3,11 @@
 /* No host prepares data more slowly, so the rest of the time is something else. */
 #define LEAST_STAGING_RATE 1e9
 
+/* The frames of libraries that move data to and fro on purpose, since the GPU has no room. */
+#define OFFLOADING                                                                                 \
+  "^accelerate/(hooks|utils/modeling)|^deepspeed/|torch/distributed/.*fsdp|offload|"               \
+  "torch/autograd/graph.py: (un)?pack"
+
 extern const CsCauseClass cs_cause_allocation;
 extern const CsCauseClass cs_cause_link;
 extern const CsCauseClass cs_cause_pageable;
@@ -26,15 +31,6 @@ const CsCauseClass *const cs_causes[CS_N_CAUSES] = {
     [CS_CAUSE_STAGING] = &cs_cause_staging,
     [CS_CAUSE_UNKNOWN] = &(const CsCauseClass){"unknown"},
 };
-
-void
-cs_edit_remove_copy(CsEdit *edit, const CsGraph *graph, const CsCopy *copy)
-{
-  cs_edit_remove(edit, graph, copy->work, CS_CHANGE_DELAY);
-  cs_edit_remove(edit, graph, copy->call, CS_CHANGE_DETACH);
-  cs_edit_remove(edit, graph, copy->wait, CS_CHANGE_DETACH);
-  cs_edit_shorten_staging(edit, graph, copy, copy->staged_seconds);
-}
 
 /* Allocations and other copies may come in between. A kernel shows that the host was free. */
 void
@@ -62,7 +58,7 @@ cs_edit_shorten_staging(CsEdit *edit, const CsGraph *graph, const CsCopy *copy, 
 gboolean
 cs_group_is_offloaded(const CsGroup *group)
 {
-  return *group->inner && g_regex_match_simple(CS_OFFLOADING, group->inner, 0, 0);
+  return *group->inner && g_regex_match_simple(OFFLOADING, group->inner, 0, 0);
 }
 
 /* A hash may be taken while the GPU has yet to write what an asynchronous copy will send. So two

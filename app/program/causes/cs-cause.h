@@ -79,19 +79,12 @@ extern const CsCauseClass *const cs_causes[CS_N_CAUSES];
 /* Of the events before a copy. */
 #define CS_MAX_SEARCHED 256
 
-/* The frames of libraries that move data to and fro on purpose, since the GPU has no room. */
-#define CS_OFFLOADING                                                                              \
-  "^accelerate/(hooks|utils/modeling)|^deepspeed/|torch/distributed/.*fsdp|offload|"               \
-  "torch/autograd/graph.py: (un)?pack"
-
+/* Whether a library moves its data on purpose. */
 gboolean cs_group_is_offloaded(const CsGroup *group);
 
 /* A new set of the sizes at which the group's uploads were compared in every byte with an earlier
  * upload, or else download, and never differed. */
 GHashTable *cs_group_confirm_sizes(const CsGroup *group, gboolean came_down);
-
-/* With its call, its wait and its staging. */
-void cs_edit_remove_copy(CsEdit *edit, const CsGraph *graph, const CsCopy *copy);
 
 /* Takes out the host's work in so many seconds before the copy's call. */
 void cs_edit_shorten_staging(CsEdit *edit, const CsGraph *graph, const CsCopy *copy,

@@ -58,6 +58,15 @@ has_sign(const CsGroup *group, const CsProfile *profile)
   return g_hash_table_size(sizes) > 0;
 }
 
+static void
+remove_copy(CsEdit *edit, const CsGraph *graph, const CsCopy *copy)
+{
+  cs_edit_remove(edit, graph, copy->work, CS_CHANGE_DELAY);
+  cs_edit_remove(edit, graph, copy->call, CS_CHANGE_DETACH);
+  cs_edit_remove(edit, graph, copy->wait, CS_CHANGE_DETACH);
+  cs_edit_shorten_staging(edit, graph, copy, copy->staged_seconds);
+}
+
 static gboolean
 has_changed(const CsCopy *up)
 {
@@ -81,8 +90,8 @@ edit(CsRemedy *remedy, const CsGroup *group, CsEvidence evidence)
 
     if (!down)
       continue;
-    cs_edit_remove_copy(remedy->edit, evidence.profile->graph, down);
-    cs_edit_remove_copy(remedy->edit, evidence.profile->graph, up);
+    remove_copy(remedy->edit, evidence.profile->graph, down);
+    remove_copy(remedy->edit, evidence.profile->graph, up);
     if (has_changed(up))
       cs_edit_shorten_staging(remedy->edit, evidence.profile->graph, up,
                               up->called - down->returned);

@@ -28,18 +28,32 @@ find_seconds(const CsCopy *copy, const CsGroup *group, const CsProfile *profile)
   return is_in_run && rate > SLOWEST_RATE && rate < FASTEST_RATE ? seconds : 0;
 }
 
+/* Of the timed copies that were staged. */
+typedef struct {
+  double bytes;
+  double seconds;
+} Staged;
+
+static Staged
+add_up(const CsGroup *group, const CsProfile *profile)
+{
+  Staged staged = {0};
+
+  for (guint i = 0; i < group->indices->len; i++) {
+    double seconds = find_seconds(cs_group_copy(group, i), group, profile);
+
+    staged.seconds += seconds;
+    staged.bytes += seconds > 0 ? (double)cs_group_copy(group, i)->bytes : 0;
+  }
+  return staged;
+}
+
 static gboolean
 edit(CsRemedy *remedy, const CsGroup *group, CsEvidence evidence)
 {
-  double bytes = 0;
-
   if (group->direction != CS_COPY_H2D || group->memory != CS_MEMORY_PINNED ||
-      group->most_bytes < CS_SMALL_BYTES)
-    return FALSE;
-  for (guint i = 0; i < group->indices->len; i++)
-    if (find_seconds(cs_group_copy(group, i), group, evidence.profile) > 0)
-      bytes += (double)cs_group_copy(group, i)->bytes;
-  if (2 * bytes * group->weight <= group->bytes)
+      group->most_bytes < CS_SMALL_BYTES ||
+      2 * add_up(group, evidence.profile).bytes * group->weight <= group->bytes)
     return FALSE;
   for (guint i = 0; i < group->indices->len; i++)
     cs_edit_shorten_staging(remedy->edit, evidence.profile->graph, cs_group_copy(group, i),
@@ -53,17 +67,10 @@ qualify(GString *text, const CsFinding *finding, CsEvidence evidence)
 {
   g_autoptr(CsTexts) t = cs_texts_new();
   const CsGroup *group = finding->group;
-  double seconds = 0;
-  double bytes = 0;
+  Staged staged = add_up(group, evidence.profile);
 
-  for (guint i = 0; i < group->indices->len; i++) {
-    double own = find_seconds(cs_group_copy(group, i), group, evidence.profile);
-
-    seconds += own;
-    bytes += own > 0 ? (double)cs_group_copy(group, i)->bytes : 0;
-  }
   cs_add_sentence(text, _("The host fills a pinned buffer at %s, and the link then moves %s."),
-                  cs_keep(t, cs_format_rate(bytes / seconds)),
+                  cs_keep(t, cs_format_rate(staged.bytes / staged.seconds)),
                   cs_keep(t, cs_format_rate(group->bytes / group->gpu_seconds)));
 }
 

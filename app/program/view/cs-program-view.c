@@ -10,11 +10,17 @@
 
 /* Steps */
 
+guint
+cs_program_view_get_step_index(const CsProgramView *shown, CsStrip strip)
+{
+  return strip < CS_STRIP_RECORDED ? shown->step_before : shown->step;
+}
+
 CsTimeRange
 cs_program_view_get_step(const CsProgramView *shown, CsStrip strip)
 {
   const CsTraceTimeline *timeline = shown->timelines[strip];
-  guint step = strip < CS_STRIP_RECORDED ? shown->step_before : shown->step;
+  guint step = cs_program_view_get_step_index(shown, strip);
   double start = timeline->step_starts[step];
 
   return (CsTimeRange){start, start + cs_trace_timeline_measure_step(timeline, step)};
@@ -24,7 +30,7 @@ double
 cs_program_view_get_cost(const CsProgramView *shown, CsStrip strip)
 {
   const CsSteps *steps = shown->timelines[strip]->profile->steps;
-  guint step = strip < CS_STRIP_RECORDED ? shown->step_before : shown->step;
+  guint step = cs_program_view_get_step_index(shown, strip);
 
   return strip == CS_STRIP_BEFORE || strip == CS_STRIP_RECORDED
              ? steps->recorded_seconds[step] - steps->baseline_seconds[step]

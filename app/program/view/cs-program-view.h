@@ -73,6 +73,9 @@ void cs_program_view_zoom(CsProgramView *shown, CsTimeRange range);
 /* The step that a strip shows, in the times of its own timeline. */
 CsTimeRange cs_program_view_get_step(const CsProgramView *shown, CsStrip strip);
 
+/* Which of its trace's timed steps that is, from 0. */
+guint cs_program_view_get_step_index(const CsProgramView *shown, CsStrip strip);
+
 /* The part of that step that the recorder took. A prediction has none. */
 double cs_program_view_get_cost(const CsProgramView *shown, CsStrip strip);
 

@@ -64,7 +64,7 @@ describe_sight(const CsProgramView *shown, CsStrip strip)
   if (!steps->has_loop)
     return g_strdup_printf(_("the run takes %s"), time);
 
-  guint number = (strip < CS_STRIP_RECORDED ? shown->step_before : shown->step) + 1;
+  guint number = cs_program_view_get_step_index(shown, strip) + 1;
   double cost = cs_program_view_get_cost(shown, strip);
   g_autofree char *part = cs_format_seconds(cost);
   if (cost < CS_SHOWN_SHARE * steps->seconds)

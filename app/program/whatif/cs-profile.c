@@ -255,8 +255,10 @@ cs_profile_new(CsTrace *whole)
   }
   for (guint i = 0; i < profile->groups->len; i++)
     profile->n_copies += g_array_index(profile->groups, CsGroup, i).n_copies;
-  profile->gpu_seconds = measure_copies(profile, FALSE) * find_weight(profile->groups);
-  profile->blocked_seconds = measure_copies(profile, TRUE) * find_weight(profile->groups);
+
+  double weight = find_weight(profile->groups);
+  profile->gpu_seconds = measure_copies(profile, FALSE) * weight;
+  profile->blocked_seconds = measure_copies(profile, TRUE) * weight;
   add_notes(profile, trace);
   return profile;
 }
