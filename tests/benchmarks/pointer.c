@@ -60,7 +60,8 @@ pointer_grab(void)
   g_autoptr(GError) error = NULL;
   GtkWidget *scale = widget_at("n/scale");
 
-  process = g_subprocess_new(G_SUBPROCESS_FLAGS_STDIN_PIPE, &error, "xdotool", "-", NULL);
+  process = g_subprocess_new(G_SUBPROCESS_FLAGS_STDIN_PIPE | SPAWN_WITHOUT_FORK, &error, "xdotool",
+                             "-", NULL);
   g_assert_no_error(error);
   find_trough(scale);
   grab_slider("n");

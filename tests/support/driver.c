@@ -47,7 +47,8 @@ xdotool(const char *format, ...)
   gboolean is_done = FALSE;
   g_assert_true(g_shell_parse_argv(command, NULL, &argv, NULL));
 
-  g_autoptr(GSubprocess) process = g_subprocess_newv((const char *const *)argv, 0, NULL);
+  g_autoptr(GSubprocess) process =
+      g_subprocess_newv((const char *const *)argv, SPAWN_WITHOUT_FORK, NULL);
   g_subprocess_wait_check_async(process, NULL, on_exited, &is_done);
   wait_until(is_done);
   wait_for_frames();

@@ -5,6 +5,10 @@
 #include "cs-window.h"
 #include "support.h"
 
+/* With this, GLib uses posix_spawn(). After a fork() the window's next frame would fault on every
+ * page that it writes, and take three times as long. */
+#define SPAWN_WITHOUT_FORK G_SUBPROCESS_FLAGS_INHERIT_FDS
+
 /* Call after g_test_init(), which makes GTK's warnings and criticals fatal. */
 void driver_init(void);
 
