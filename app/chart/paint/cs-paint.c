@@ -433,7 +433,6 @@ cs_paint(cairo_t *cr, const CsLayout *layout, const CsTheme *theme)
   /* It saves a quarter of the time, and cannot be told apart at the screen's size. */
   if (cs_brush_is_on_screen(&brush))
     cairo_set_antialias(cr, CAIRO_ANTIALIAS_FAST);
-  cs_brush_fill_rect(&brush, (CsRect){0, 0, layout->width, layout->height}, theme->background, 1);
 
   for (guint i = 0; i < layout->n_cards; i++)
     paint_card(&brush, &layout->cards[i]);

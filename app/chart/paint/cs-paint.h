@@ -1,4 +1,4 @@
-/* Paints a layout on any Cairo surface. */
+/* Paints a layout on any Cairo surface, over the background that it has. */
 #pragma once
 
 #include "cs-layout.h"
