@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* Every fourth power of two is measured up to here, and further only for larger copies. */
-#define USUAL_BYTES (64 << 20)
+#define USUAL_BYTES (16 << 20)
 #define MOST_BYTES (256 << 20)
 #define MAX_OWN_SIZES 6
 
