@@ -1,7 +1,7 @@
 #include "cs-parallel.h"
 
-/* The work is bound by memory, which this many threads saturate. */
-#define MAX_THREADS 8
+/* The work is bound by memory, of which one core of a server gets only a few GB/s. */
+#define MAX_THREADS 16
 
 typedef struct {
   CsRangeFunc func;

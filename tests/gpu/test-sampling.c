@@ -66,6 +66,32 @@ note_counts(const CsSample *sample, gpointer counts)
   return FALSE;
 }
 
+/* How often the case's bytes are copied for one sample. */
+static guint64
+count_copies(CsGpu *gpu, const char *series, guint64 mib)
+{
+  CsCase key = case_named("transfer", series, (mib << 20) / sizeof(float));
+  guint64 before = cs_fake_get_counts().copied_bytes;
+  CsFakeCounts counts;
+
+  g_assert_true(cs_gpu_measure(gpu, &key, note_counts, &counts, NULL, NULL));
+  return (counts.copied_bytes - before) / key.bytes;
+}
+
+static void
+test_which_copies_warm_up(void)
+{
+  cs_fake_reset();
+  g_autoptr(CsGpu) gpu = cs_gpu_open(0, NULL);
+
+  g_assert_cmpuint(count_copies(gpu, "h2d-pageable", 32), ==, 2);
+  g_assert_cmpuint(count_copies(gpu, "h2d-pageable", 32), ==, 1);
+  g_assert_cmpuint(count_copies(gpu, "h2d-pageable", 16), ==, 2);
+  /* The CPU's cache may still hold what another series wrote to the source. */
+  g_assert_cmpuint(count_copies(gpu, "h2d-pinned", 32), ==, 2);
+  g_assert_cmpuint(count_copies(gpu, "h2d-pinned", 32), ==, 2);
+}
+
 static void
 test_calls_are_not_prepared(void)
 {
@@ -137,6 +163,7 @@ main(int argc, char **argv)
   g_test_add_func("/sampling/every-round-runs", test_every_round_runs);
   g_test_add_func("/sampling/which-sources-are-written", test_which_sources_are_written);
   g_test_add_func("/sampling/calls-are-not-prepared", test_calls_are_not_prepared);
+  g_test_add_func("/sampling/which-copies-warm-up", test_which_copies_warm_up);
   g_test_add_func("/sampling/digest", test_digest);
   g_test_add_func("/sampling/written-copies-are-not-batched", test_written_copies_are_not_batched);
   g_test_add_func("/sampling/pattern-crosses-32-bits", test_pattern_crosses_32_bits);
