@@ -5,7 +5,7 @@ import json
 import tap
 from cli_case import CliCase
 from made_up_runs import MADE_UP
-from traces import MIB, PINNED_UP, UP, Trace
+from traces import DOWN, MIB, PINNED_UP, UP, Trace
 
 N_KERNELS = 20
 
@@ -85,6 +85,15 @@ class Gaps(CliCase):
         found = self.analyze(Recording(100, host=57, cost=10, waits=False).run(40, 30, 40, 30))
         self.assertEqual(found["steps"], 140 * N_KERNELS)
         self.assertAlmostEqual(found["step_seconds"], 100e-6, delta=1e-6)
+
+    def test_a_rare_copy_is_spread_over_the_untimed_steps_too(self):
+        trace = Recording(kernel=5, host=47, cost=0).run(15, 60, 5)
+        for _ in range(2):
+            trace.copy(DOWN, 64 * MIB, 12000)
+        found = self.analyze(trace.run(10, 60))
+        (row,) = (row for row in found["findings"] if row["series"] == "d2h-pageable")
+        share = row["step_saving_seconds"] / found["step_seconds"]
+        self.assertAlmostEqual(share, row["saving_seconds"] / found["seconds"], delta=0.002)
 
     def test_a_call_that_is_blocked_far_into_a_gap_hides_no_later_ones(self):
         trace = Recording(kernel=5, host=47, cost=0).run(10)

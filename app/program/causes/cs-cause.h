@@ -16,6 +16,10 @@ typedef struct {
   gboolean has_no_figure;  /* the edit is a guess, which only ranks it */
   const char *words;       /* in place of the cause's usual remedy and its code; or NULL */
 
+  /* What its edit takes out of the timed events, and of all with the recorder's gaps. */
+  double timed_seconds;
+  double whole_seconds;
+
   /* One copy after it. The time is NAN where it leaves a copy as it is. */
   double bytes_after;
   double seconds_after;

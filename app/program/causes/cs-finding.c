@@ -68,10 +68,13 @@ propose(GPtrArray *remedies, CsCause cause, CsEvidence evidence)
 }
 
 /* The recorder tallies only copies in its gaps. */
-static double
-find_weight(const CsGroup *group, const CsSteps *steps)
+static void
+weigh(CsRemedy *remedy, const CsGroup *group, const CsProfile *profile)
 {
-  return group && group->direction != CS_COPY_NONE ? group->weight : steps->weight;
+  remedy->timed_seconds = cs_edit_measure(remedy->edit, profile->graph);
+  remedy->whole_seconds =
+      remedy->timed_seconds *
+      (group->direction != CS_COPY_NONE ? group->weight : profile->steps->weight);
 }
 
 /* A step's saving counts only as far as the whole ends sooner: another process may be as slow as
@@ -82,12 +85,15 @@ cs_remedy_measure(CsRemedy *remedy, const CsProfile *profile, const double *time
   const CsSteps *steps = profile->steps;
   double sooner = steps->baseline_end - times[profile->graph->vertices->len - 1];
   const CsGroup *group = remedy->groups ? first_group(remedy) : NULL;
-  double seconds = sooner * find_weight(group, steps) - remedy->cost_seconds;
+  double weight =
+      remedy->timed_seconds > 0 ? remedy->whole_seconds / remedy->timed_seconds : steps->weight;
+  double seconds = sooner * weight - remedy->cost_seconds;
 
   remedy->seconds = CLAMP(seconds, 0, profile->seconds);
-  remedy->step_seconds = steps->has_loop ? MIN(cs_steps_find_saving(steps, profile->graph, times),
-                                               2 * remedy->seconds / steps->total)
-                                         : remedy->seconds;
+  remedy->step_seconds = steps->has_loop
+                             ? MIN(cs_steps_find_saving(steps, profile->graph, times, weight),
+                                   2 * remedy->seconds / steps->total)
+                             : remedy->seconds;
   remedy->share = !group || group->phase == CS_PHASE_LOOP ? remedy->step_seconds / steps->seconds
                                                           : remedy->seconds / profile->seconds;
 }
@@ -97,6 +103,8 @@ cs_remedy_join(CsRemedy *remedy, const CsRemedy *other)
 {
   cs_edit_join(remedy->edit, other->edit);
   remedy->cost_seconds += other->cost_seconds;
+  remedy->timed_seconds += other->timed_seconds;
+  remedy->whole_seconds += other->whole_seconds;
   remedy->is_upper_bound |= other->is_upper_bound;
   remedy->has_no_figure |= other->has_no_figure;
   remedy->words = remedy->words ? remedy->words : other->words;
@@ -194,10 +202,9 @@ cs_remedies_try(CsEvidence evidence)
   for (guint i = 0; i < proposed->len; i++) {
     CsRemedy *remedy = proposed->pdata[i];
 
-    remedy->share = cs_group_share(first_group(remedy), profile,
-                                   cs_edit_measure(remedy->edit, profile->graph) *
-                                           find_weight(first_group(remedy), profile->steps) -
-                                       remedy->cost_seconds);
+    weigh(remedy, first_group(remedy), profile);
+    remedy->share =
+        cs_group_share(first_group(remedy), profile, remedy->whole_seconds - remedy->cost_seconds);
   }
   g_ptr_array_sort(proposed, compare_remedies);
   for (guint i = 0; i < proposed->len; i++) {
@@ -348,6 +355,7 @@ try_half(const CsGroup *group, const CsProfile *profile)
                    (copy->end - copy->start) / 2, CS_CHANGE_DELAY);
     cs_edit_shorten_staging(edit, profile->graph, copy, copy->staged_seconds / 2);
   }
+  weigh(&remedy, group, profile);
   if (edit->len > 0)
     cs_remedy_try(&remedy, profile);
   return remedy.share >= HALVED_SHARE ? remedy.step_seconds : 0;

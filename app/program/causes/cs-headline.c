@@ -223,7 +223,7 @@ cs_headline_write_hints(const CsProfile *profile, const GArray *findings)
   if (profile->has_calls && breakdown->shares[CS_SHARE_HOST] >= LARGE_SHARE &&
       (findings->len == 0 || g_array_index(findings, CsFinding, 0).share < LARGE_SHARE))
     say_own_work(text, profile);
-  if (breakdown->shares[CS_SHARE_LAUNCHING] >= LARGE_SHARE)
+  if (breakdown->shares[CS_SHARE_LAUNCHING] >= LARGE_SHARE && !breakdown->uses_graphs)
     cs_add_sentence(text,
                     _("A CUDA graph, or fewer and larger kernels, would need fewer launches."));
   if (profile->n_copies + profile->n_unjudged == 0)

@@ -135,6 +135,24 @@ measure_queue(const CsGraph *graph, const CsSteps *steps, guint32 process)
   return cs_time_ranges_measure(ranges, steps->warm_start, steps->end);
 }
 
+/* Only a graph starts several pieces of work with one call. */
+static gboolean
+uses_graphs(const CsGraph *graph, const CsSteps *steps, guint32 process)
+{
+  guint32 last_call = CS_NONE;
+  gint64 lead = 0;
+
+  for (guint32 i = 0; i < graph->nodes->len; i++) {
+    const CsNode *node = cs_graph_node(graph, i);
+
+    if (!node->is_work || node->process != process || node->issued < steps->warm_start)
+      continue;
+    lead += node->call != CS_NONE && node->call == last_call ? 1 : -1;
+    last_call = node->call;
+  }
+  return lead > 0;
+}
+
 CsBreakdown
 cs_breakdown_make(const CsGraph *graph, const CsTrace *trace, const CsSteps *steps,
                   const CsPart *part)
@@ -162,6 +180,7 @@ cs_breakdown_make(const CsGraph *graph, const CsTrace *trace, const CsSteps *ste
     rest -= breakdown.shares[share];
   }
   breakdown.shares[CS_SHARE_HOST] = rest;
+  breakdown.uses_graphs = uses_graphs(graph, steps, part->process);
   breakdown.range = find_range(trace, steps, covered, part->process, rest * whole);
   find_sites(&breakdown, steps, covered, rest * whole);
   return breakdown;

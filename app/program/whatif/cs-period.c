@@ -18,8 +18,8 @@
 /* A loop has this share of the work or of the time. */
 #define LEAST_SHARE 0.25
 
-/* Against a kernel. A range is the program's own word, a wait after several kernels often ends a
- * step, and many copies may only load a model. */
+/* Against a kernel. A range around a whole round is the program's own word, a wait after several
+ * kernels often ends a step, and many copies may only load a model. */
 #define RANGE_VOTES 8
 #define WAIT_VOTES 3
 #define COPY_WEIGHT 0.125
@@ -47,6 +47,7 @@ typedef struct {
 typedef struct {
   guint32 piece; /* the first from here on */
   guint32 node;
+  guint32 end_node; /* the first after a range */
 } Occurrence;
 
 typedef struct {
@@ -67,7 +68,7 @@ typedef struct {
 } Search;
 
 static void
-add_occurrence(Search *search, gsize key, guint32 node)
+add_occurrence(Search *search, gsize key, guint32 node, guint32 end_node)
 {
   gsize number = GPOINTER_TO_SIZE(g_hash_table_lookup(search->numbers, GSIZE_TO_POINTER(key)));
 
@@ -79,7 +80,7 @@ add_occurrence(Search *search, gsize key, guint32 node)
     g_hash_table_insert(search->numbers, GSIZE_TO_POINTER(key), GSIZE_TO_POINTER(number));
   }
   g_array_append_vals(g_array_index(search->markers, Marker, number - 1).occurrences,
-                      &(Occurrence){search->pieces->len, node}, 1);
+                      &(Occurrence){search->pieces->len, node, end_node}, 1);
 }
 
 static gsize
@@ -114,7 +115,7 @@ add_wait(Search *search, const CsGraph *graph, const CsTrace *trace, guint32 ind
 
   if (last_work && (call->kind == CS_CALL_WAIT_DEVICE || last_work->direction == CS_COPY_NONE ||
                     last_work->wait != index))
-    add_occurrence(search, (gsize)call->name << KIND_BITS | KIND_WAIT, index + 1);
+    add_occurrence(search, (gsize)call->name << KIND_BITS | KIND_WAIT, index + 1, 0);
 }
 
 static void
@@ -133,7 +134,9 @@ gather(Search *search, const CsGraph *graph, const CsTrace *trace, CsOwner owner
       if (range->start - trace->start > node->issued)
         break;
       if (range->process == owner.process)
-        add_occurrence(search, (gsize)range->name << KIND_BITS | KIND_RANGE, i);
+        add_occurrence(search, (gsize)range->name << KIND_BITS | KIND_RANGE, i,
+                       cs_count_before(graph->nodes, &(CsNode){range->end - trace->start},
+                                       cs_compare_doubles));
     }
     if (cs_node_belongs(node, owner) && is_wait(trace, node))
       add_wait(search, graph, trace, i, last_work);
@@ -144,11 +147,23 @@ gather(Search *search, const CsGraph *graph, const CsTrace *trace, CsOwner owner
     piece.first_node = i > 0 && node->call == i - 1 ? i - 1 : i;
     piece.node = i;
     piece.key = make_key(graph, trace, node);
-    add_occurrence(search, piece.key, piece.first_node);
+    add_occurrence(search, piece.key, piece.first_node, 0);
     g_array_append_val(search->pieces, piece);
     piece.weight_before += node->direction == CS_COPY_NONE ? 1 : COPY_WEIGHT;
   }
   g_array_append_val(search->pieces, piece);
+}
+
+/* Of the events from a range's first occurrence to its last, the share within it. A library's range
+ * around one operation, such as a sum, has few of them. */
+static double
+measure_cover(const Occurrence *all, guint n_intervals)
+{
+  double within = 0;
+
+  for (guint i = 0; i < n_intervals; i++)
+    within += CLAMP(all[i].end_node, all[i].node, all[i + 1].node) - all[i].node;
+  return within / MAX(all[n_intervals].node - all[0].node, 1);
 }
 
 static void
@@ -186,8 +201,10 @@ count_votes(Marker *marker, const Piece *pieces)
   if (count >= 2 && 2 * count >= marker->last - marker->first &&
       (count >= FEW_ROUNDS - 1 || count == n_intervals))
     marker->votes = weight / count * (count + 1) * values[(count - 1) / 2] * (count - 1);
-  if (marker->kind >= KIND_WAIT)
-    marker->votes *= marker->kind == KIND_RANGE ? RANGE_VOTES : MIN(WAIT_VOTES, marker->period);
+  if (marker->kind == KIND_RANGE)
+    marker->votes *= MAX(RANGE_VOTES * measure_cover(all, n_intervals), 1);
+  else if (marker->kind == KIND_WAIT)
+    marker->votes *= MIN(WAIT_VOTES, marker->period);
 }
 
 /* The markers from `first` up to the returned one have the period of `first`. */

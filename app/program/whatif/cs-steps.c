@@ -231,11 +231,13 @@ cs_steps_set_baseline(CsSteps *steps, const CsGraph *graph)
 /* The median of the savings would miss what only some steps do, and their share of the loop would
  * shrink with each pause in it. So the larger counts. */
 double
-cs_steps_find_saving(const CsSteps *steps, const CsGraph *graph, const double *times)
+cs_steps_find_saving(const CsSteps *steps, const CsGraph *graph, const double *times, double weight)
 {
   double mean = 0;
   double median = find_savings(steps, graph, times, &mean);
-  double saving = fmax(median, mean * MIN(steps->timed_seconds / steps->mean_seconds, 1));
+  double rarity = MIN(weight / steps->weight, 1);
+  double pauses = MAX(steps->mean_seconds / steps->timed_seconds - 1, 0);
+  double saving = fmax(median, rarity * mean / (1 + rarity * pauses));
 
   return CLAMP(saving, 0, steps->seconds);
 }

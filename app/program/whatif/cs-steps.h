@@ -45,5 +45,7 @@ void cs_steps_skip_warming(CsSteps *steps, const CsGraph *graph, double usual_se
 /* After a change to the graph's delays, which shortens `seconds` too. */
 void cs_steps_set_baseline(CsSteps *steps, const CsGraph *graph);
 
-/* How much shorter a step is with these times of the vertices. */
-double cs_steps_find_saving(const CsSteps *steps, const CsGraph *graph, const double *times);
+/* How much shorter a step is with these times of the vertices. `weight` is that of what was edited:
+ * a rare copy, such as a checkpoint's, is timed more often than the steps are. */
+double cs_steps_find_saving(const CsSteps *steps, const CsGraph *graph, const double *times,
+                            double weight);
