@@ -4,7 +4,8 @@ Prints the marked lines of the examples as the rows of the table in cs-remedy-co
 
 A comment such as [small_d2h each] begins a part, and the next mark or [end] ends it. The mark has
 the remedy's function and a member of CsRemedyCode. That function is named after its cause and
-direction, and one without a direction counts as h2d.
+direction, and one without a direction counts as h2d. A remedy also gets those of the example's
+imports that it uses.
 """
 
 import json
@@ -15,10 +16,13 @@ from pathlib import Path
 
 MARK = re.compile(r"^ *(?:#|//) \[(.*)\]\n", re.MULTILINE)
 
+# Every program that uses these two has them under their own names.
+IMPORT = re.compile(r"^((?:from \S+ )?import (?!torch$|jax$)(\w+))$", re.MULTILINE)
+
 
 def read_remedies(example: Path) -> dict[str, dict[str, str]]:
     """The parts of each remedy, by its function's name."""
-    _, *pieces = MARK.split(example.read_text(encoding="utf-8"))
+    head, *pieces = MARK.split(example.read_text(encoding="utf-8"))
     remedies: dict[str, dict[str, str]] = {}
 
     if pieces[-2:-1] != ["end"]:
@@ -30,6 +34,10 @@ def read_remedies(example: Path) -> dict[str, dict[str, str]]:
         if not part or part in remedies.setdefault(name, {}):
             sys.exit(f"{example}: [{pieces[i]}] must name a part, and only once")
         remedies[name][part] = textwrap.dedent(pieces[i + 1]).strip()
+    for remedy, parts in remedies.items():
+        names = re.findall(r"(?<![\w.])\w+(?=[.(]\S)", " ".join(parts.values()))
+        if lines := [line for line, name in IMPORT.findall(head) if name in names]:
+            remedies[remedy] = {"imports": "\n".join(lines)} | parts
     return remedies
 
 

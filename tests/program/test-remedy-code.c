@@ -14,6 +14,16 @@ test_lookup(void)
 }
 
 static void
+test_imports(void)
+{
+  g_assert_cmpstr(cs_remedy_code_find("pageable", CS_COPY_H2D, CS_LIBRARY_CUPY)->imports, ==,
+                  "import cupy\nimport cupyx");
+  g_assert_cmpstr(cs_remedy_code_find("small", CS_COPY_H2D, CS_LIBRARY_NUMBA)->imports, ==,
+                  "import numpy\nfrom numba import cuda");
+  g_assert_null(cs_remedy_code_find("pageable", CS_COPY_H2D, CS_LIBRARY_PYTORCH)->imports);
+}
+
+static void
 test_labels(void)
 {
   const CsRemedyCode code = {.before = "a = []", .step = "if a:\n    b()", .after = "c()"};
@@ -50,6 +60,7 @@ main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/remedy-code/lookup", test_lookup);
+  g_test_add_func("/remedy-code/imports", test_imports);
   g_test_add_func("/remedy-code/labels", test_labels);
   g_test_add_func("/remedy-code/one-line", test_one_line);
   return g_test_run();

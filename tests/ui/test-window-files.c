@@ -253,6 +253,11 @@ test_export_csv_and_report(void)
   choose("<b>R&D.csv");
   assert_file_contains("<b>R&D.csv", "\r\nrecorded,");
 
+  activate("export-html");
+  choose("page.html");
+  assert_file_contains("page.html", "of a copy to the device is fixed overhead");
+  assert_file_contains("page.html", "src=\"data:image/svg+xml;base64,");
+
   activate("export-report");
   choose("report.pdf");
   assert_file_contains("report.pdf", "%PDF-");

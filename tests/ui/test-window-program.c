@@ -175,7 +175,8 @@ test_moving_in_time(void)
   g_assert_cmpuint(shown()->step, ==, step - 1);
   g_assert_cmpint(gtk_spin_button_get_value_as_int(GTK_SPIN_BUTTON(widget_at("step"))), ==, step);
   click("whole-run");
-  g_assert_cmpfloat(seconds_in_sight(), >=, shown()->diagnosis->profile->seconds * (1 - 1e-9));
+  g_assert_cmpfloat(seconds_in_sight(), >=,
+                    shown()->diagnosis->profile->timed_seconds * (1 - 1e-9));
   type_into("step", "3");
   g_assert_cmpuint(shown()->step, ==, 2);
   g_assert_true(cs_program_view_is_within_step(shown()));

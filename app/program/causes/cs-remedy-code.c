@@ -17,6 +17,7 @@ static const struct {
   gsize offset;
   const char *label;
 } parts[] = {
+    {offsetof(CsRemedyCode, imports), N_("At the top")},
     {offsetof(CsRemedyCode, once), N_("Once, before the loop, for the largest copy")},
     {offsetof(CsRemedyCode, before), N_("Before the loop")},
     {offsetof(CsRemedyCode, each), N_("In place of the copy")},

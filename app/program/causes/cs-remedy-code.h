@@ -6,6 +6,7 @@
 
 /* Each part is whole lines, or NULL. */
 typedef struct {
+  const char *imports;
   const char *once;   /* before the loop, for the largest copy */
   const char *before; /* before the loop, whatever the sizes */
   const char *each;   /* in place of the copy */
