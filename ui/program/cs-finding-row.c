@@ -127,9 +127,9 @@ describe_copies(const CsGroup *group, const CsProfile *profile)
       (repeats ? profile->steps->total : 1));
 
   if (group->blocked_seconds < group->gpu_seconds)
-    return g_strdup_printf(repeats ? _("%s · %s a step on the GPU") : _("%s · %s on the GPU"),
-                           copies, time);
-  return g_strdup_printf(repeats ? _("%s · blocks the host for %s a step")
+    return g_strdup_printf(
+        repeats ? _("In all, %s · %s a step on the GPU") : _("%s · %s on the GPU"), copies, time);
+  return g_strdup_printf(repeats ? _("In all, %s · blocks the host for %s a step")
                                  : _("%s · blocks the host for %s"),
                          copies, time);
 }

@@ -103,8 +103,9 @@ cs_experiment_figure_new_empty(const CsExperiment *experiment)
   return figure;
 }
 
-guint
-cs_view_panel_at(const CsView *view, const CsExperiment *experiment, guint place)
+/* The number of the panel in this place of the view, or 0 past the last. */
+static guint
+panel_at(const CsView *view, const CsExperiment *experiment, guint place)
 {
   if (view->only_panel)
     return place == 0 ? view->only_panel : 0;
@@ -125,7 +126,7 @@ cs_view_get_series(const CsView *view, const CsExperiment *experiment)
 {
   guint mask = 0;
 
-  for (guint place = 0, number = 0; (number = cs_view_panel_at(view, experiment, place)); place++)
+  for (guint place = 0, number = 0; (number = panel_at(view, experiment, place)); place++)
     mask |= choose_series(view, experiment->panels[number - 1].series, experiment->brief.series);
   return mask;
 }
@@ -154,7 +155,7 @@ add_panels(CsFigure *figure, const CsReading *reading, const CsView *view, guint
   for (guint i = 0; explanation && i < CS_MAX_SERIES; i++)
     if (experiment->series[i].plain_label)
       figure->series[i].label = experiment->series[i].plain_label;
-  for (guint place = 0, number = 0; (number = cs_view_panel_at(view, experiment, place)); place++) {
+  for (guint place = 0, number = 0; (number = panel_at(view, experiment, place)); place++) {
     CsPanelSpec spec = make_spec(view, experiment, number);
     CsPanel *panel = &figure->panels[figure->n_panels];
     guint series =

@@ -15,9 +15,6 @@ CsFigure *cs_experiment_figure_new(const CsReading *reading, const CsView *view)
 CsFigure *cs_experiment_figure_new_titled(const CsReading *reading, const CsView *view,
                                           const char *title);
 
-/* The number of the panel in this place of the view, or 0 past the last. */
-guint cs_view_panel_at(const CsView *view, const CsExperiment *experiment, guint place);
-
 /* The mask of the series on its panels. */
 guint cs_view_get_series(const CsView *view, const CsExperiment *experiment);
 
