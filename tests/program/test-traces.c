@@ -124,6 +124,28 @@ test_known_answer(void)
   g_assert_cmpfloat_with_epsilon(diagnosis->predicted_step_seconds, 1005e-6, 1e-8);
 }
 
+static guint64
+plan_most_bytes(guint64 copied)
+{
+  g_autofree char *text = g_strdup_printf(
+      "{\"traceEvents\": [{\"ph\": \"X\", \"cat\": \"gpu_memcpy\", \"ts\": 5002, \"dur\": 9000,"
+      " \"name\": \"Memcpy HtoD (Pageable -> Device)\", \"pid\": 0, \"tid\": 7,"
+      " \"args\": {\"device\": 0, \"bytes\": %" G_GUINT64_FORMAT "}}]}",
+      copied);
+  g_autoptr(CsDiagnosis) diagnosis = check_trace(text, strlen(text), FALSE);
+  g_autoptr(CsRun) plan = cs_cost_model_plan(cs_experiments, diagnosis->profile);
+
+  return cs_run_row(plan, plan->rows->len - 1)->key.bytes;
+}
+
+static void
+test_curves_reach_the_program(void)
+{
+  g_assert_cmpuint(plan_most_bytes(1 << 20), ==, 16 << 20);
+  g_assert_cmpuint(plan_most_bytes(70 << 20), ==, 70 << 20);
+  g_assert_cmpuint(plan_most_bytes(1 << 30), ==, 256 << 20);
+}
+
 static void
 test_damage(void)
 {
@@ -157,6 +179,7 @@ main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/trace/known-answer", test_known_answer);
+  g_test_add_func("/trace/curves-reach-the-program", test_curves_reach_the_program);
   g_test_add_func("/trace/damage", test_damage);
   return g_test_run();
 }
