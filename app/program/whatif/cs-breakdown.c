@@ -135,20 +135,28 @@ measure_queue(const CsGraph *graph, const CsSteps *steps, guint32 process)
   return cs_time_ranges_measure(ranges, steps->warm_start, steps->end);
 }
 
-/* Only a graph starts several pieces of work with one call. */
+/* A call's work follows it at once, and only in a graph does a kernel share its call. */
+static gboolean
+is_in_graph(const CsGraph *graph, guint32 index)
+{
+  const CsNode *node = cs_graph_node(graph, index);
+
+  return node->call != CS_NONE &&
+         (node->call + 1 < index ||
+          (index + 1 < graph->nodes->len && node[1].is_work && node[1].call == node->call));
+}
+
 static gboolean
 uses_graphs(const CsGraph *graph, const CsSteps *steps, guint32 process)
 {
-  guint32 last_call = CS_NONE;
   gint64 lead = 0;
 
   for (guint32 i = 0; i < graph->nodes->len; i++) {
     const CsNode *node = cs_graph_node(graph, i);
 
-    if (!node->is_work || node->process != process || node->issued < steps->warm_start)
-      continue;
-    lead += node->call != CS_NONE && node->call == last_call ? 1 : -1;
-    last_call = node->call;
+    if (node->is_work && node->direction == CS_COPY_NONE && node->process == process &&
+        node->issued >= steps->warm_start)
+      lead += is_in_graph(graph, i) ? 1 : -1;
   }
   return lead > 0;
 }

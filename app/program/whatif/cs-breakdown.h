@@ -25,7 +25,7 @@ typedef struct {
   double idle_share;
   double copying_share; /* in which copies run, also beside kernels */
   double queue_share;   /* in which the host finds the launch queue full */
-  gboolean uses_graphs; /* for most of its work */
+  gboolean uses_graphs; /* for most of its kernels */
 
   /* Where most of the host's own work is. Each may be NULL. */
   char *range;
